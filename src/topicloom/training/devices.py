@@ -1,0 +1,34 @@
+"""Choosing the device and the precision to compute in."""
+
+import platform
+from contextlib import AbstractContextManager
+
+import torch
+
+from topicloom.errors import UserError
+from topicloom.training.settings import Device
+
+
+def choose_device(name: Device) -> torch.device:
+    available = {
+        "cuda": torch.cuda.is_available(),
+        "mps": torch.backends.mps.is_available(),
+        "cpu": True,
+    }
+    if name == "auto":
+        return torch.device(next(kind for kind, present in available.items() if present))
+    if not available[name]:
+        raise UserError(
+            f"device is '{name}', but torch {torch.__version__} finds no such GPU on "
+            f"{platform.node()}. Check the driver and CUDA_VISIBLE_DEVICES, or set device=cpu."
+        )
+    return torch.device(name)
+
+
+def mixed_precision(device: torch.device) -> AbstractContextManager[object]:
+    """bfloat16 where the hardware computes in it, and float32 elsewhere."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(device.type, torch.bfloat16, enabled=native)

@@ -1,0 +1,222 @@
+"""The training loop of every model in the project."""
+
+from __future__ import annotations
+
+import logging
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from itertools import islice
+from typing import Any, Protocol
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.utils.data import DataLoader, Dataset
+from tqdm import tqdm
+
+from topicloom.errors import UserError
+from topicloom.training.batches import shuffled_batches
+from topicloom.training.checkpoints import Checkpoint
+from topicloom.training.devices import mixed_precision
+from topicloom.training.settings import TrainingSettings
+
+log = logging.getLogger(__name__)
+
+
+class Task(Protocol):
+    """What a track tells the loop about its examples and its model."""
+
+    @property
+    def sizes(self) -> np.ndarray:
+        """The tokens in each training example."""
+
+    def collate(self, indices: list[int], rng: np.random.Generator) -> Any:
+        """A batch on the CPU. All its randomness comes from `rng`."""
+
+    def loss(self, batch: Any, progress: float) -> Tensor:
+        """Move the batch to the device and give its loss. `progress` runs from 0 to 1."""
+
+    def evaluate(self) -> float:
+        """The score on dev data; higher is better."""
+
+
+@dataclass
+class History:
+    steps: int = 0
+    dev_curve: list[tuple[int, float]] = field(default_factory=list)
+    finished: bool = False
+
+    @property
+    def evaluations_since_best(self) -> int:
+        return len(self.dev_curve) - 1 - int(np.argmax([score for _, score in self.dev_curve]))
+
+
+def fit(
+    model: nn.Module,
+    task: Task,
+    settings: TrainingSettings,
+    device: torch.device,
+    seed: int,
+    checkpoint: Checkpoint | None = None,
+) -> History:
+    """Train `model`, and leave it in eval mode with the weights that did best on dev.
+
+    Seed torch before building the model. Each step's randomness derives from `seed` and the
+    step's number, so a resumed run ends with the weights of an unbroken one.
+    """
+    if not len(task.sizes):
+        raise UserError("there are no training examples")
+    trainer = _Trainer(model.to(device), task, settings, device, seed)
+    if checkpoint and (state := checkpoint.load()):
+        trainer.restore(state)
+        log.info("resuming from step %d", trainer.history.steps)
+    if not trainer.history.finished:
+        trainer.run(checkpoint)
+    model.load_state_dict(trainer.best, strict=False)
+    model.eval()
+    return trainer.history
+
+
+class _Steps(Dataset[Any]):
+    def __init__(self, task: Task, seed: int) -> None:
+        self.task, self.seed = task, seed
+
+    def __getitem__(self, planned: tuple[int, list[int]]) -> Any:
+        step, indices = planned
+        return self.task.collate(indices, np.random.default_rng([self.seed, 1, step]))
+
+
+def _unchanged(batch: Any) -> Any:
+    return batch
+
+
+class _Trainer:
+    def __init__(
+        self,
+        model: nn.Module,
+        task: Task,
+        settings: TrainingSettings,
+        device: torch.device,
+        seed: int,
+    ) -> None:
+        self.model, self.task, self.settings = model, task, settings
+        self.device, self.seed = device, seed
+        self.trained = {name: p for name, p in model.named_parameters() if p.requires_grad}
+        self.frozen = dict(model.named_parameters()).keys() - self.trained.keys()
+        self.optimizer = self._optimizer()
+        self.average = (
+            [p.detach().clone() for p in self.trained.values()] if settings.weight_average else []
+        )
+        self.history = History()
+        self.best: dict[str, Tensor] = {}
+        self.total = min(settings.epochs * len(self._epoch(0)), settings.max_steps or 2**62)
+
+    def _optimizer(self) -> torch.optim.Optimizer:
+        rate, decay = self.settings.learning_rate, self.settings.weight_decay
+        if self.settings.optimizer == "adadelta":
+            return torch.optim.Adadelta(self.trained.values(), rate, weight_decay=decay)
+        return torch.optim.AdamW(self.trained.values(), rate, weight_decay=decay, fused=True)
+
+    def _epoch(self, number: int) -> list[list[int]]:
+        rng = np.random.default_rng([self.seed, 0, number])
+        return shuffled_batches(self.task.sizes, self.settings.batch_tokens, rng)
+
+    def _batches(self) -> Iterator[Any]:
+        epochs = (batch for number in range(self.total) for batch in self._epoch(number))
+        remaining = islice(enumerate(epochs), self.history.steps, self.total)
+        on_gpu = self.device.type == "cuda"
+        loader = DataLoader(
+            _Steps(self.task, self.seed),
+            batch_size=None,
+            sampler=remaining,
+            collate_fn=_unchanged,
+            num_workers=1 if on_gpu else 0,
+            multiprocessing_context="fork" if on_gpu else None,
+            pin_memory=on_gpu,
+        )
+        return iter(loader)
+
+    def run(self, checkpoint: Checkpoint | None) -> None:
+        history, settings = self.history, self.settings
+        interval = math.ceil(self.total / settings.evaluations)
+        losses: list[Tensor] = []
+        saved_at = time.monotonic()
+        with tqdm(total=self.total, initial=history.steps, unit="step", disable=None) as bar:
+            for batch in self._batches():
+                losses.append(self._step(batch))
+                bar.update()
+                if history.steps % interval == 0 or history.steps == self.total:
+                    bar.set_postfix(dev=self._evaluate(float(torch.stack(losses).mean())))
+                    losses.clear()
+                    if history.evaluations_since_best >= settings.patience:
+                        break
+                if checkpoint and time.monotonic() - saved_at >= settings.checkpoint_seconds:
+                    checkpoint.save(self._state())
+                    saved_at = time.monotonic()
+        history.finished = True
+        if checkpoint:
+            # Kept, so that a job rerun with nothing changed costs no training.
+            checkpoint.save({"history": asdict(history), "best": self.best})
+
+    def _step(self, batch: Any) -> Tensor:
+        settings, step = self.settings, self.history.steps
+        torch.manual_seed(int(np.random.default_rng([self.seed, 2, step]).integers(2**62)))
+        rate = settings.learning_rate * min(1.0, (step + 1) / (settings.warmup_steps + 1))
+        if settings.schedule == "linear":
+            rate *= 1 - step / self.total
+        self.optimizer.param_groups[0]["lr"] = rate
+
+        self.model.train()
+        with mixed_precision(self.device):
+            loss = self.task.loss(batch, step / self.total)
+        loss.backward()
+        nn.utils.clip_grad_norm_(self.trained.values(), settings.clip)
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        if self.average:
+            decay = min(settings.weight_average, (1 + step) / (10 + step))
+            torch._foreach_lerp_(self.average, [p.data for p in self.trained.values()], 1 - decay)
+        self.history.steps += 1
+        return loss.detach().float()
+
+    def _evaluate(self, loss: float) -> float:
+        if not math.isfinite(loss):
+            raise UserError(
+                f"the loss is {loss} by step {self.history.steps}: lower the learning rate"
+            )
+        self._swap_average()
+        self.model.eval()
+        with torch.no_grad():
+            score = float(self.task.evaluate())
+        self.history.dev_curve.append((self.history.steps, score))
+        if self.history.evaluations_since_best == 0:
+            self.best = self._weights()
+        self._swap_average()
+        log.info("step=%d/%d loss=%.4f dev=%.4f", self.history.steps, self.total, loss, score)
+        return score
+
+    def _swap_average(self) -> None:
+        for position, parameter in enumerate(self.trained.values() if self.average else ()):
+            parameter.data, self.average[position] = self.average[position], parameter.data
+
+    def _weights(self) -> dict[str, Tensor]:
+        weights = self.model.state_dict().items()
+        return {name: w.to("cpu", copy=True) for name, w in weights if name not in self.frozen}
+
+    def _state(self) -> dict[str, Any]:
+        return {
+            "history": asdict(self.history),
+            "best": self.best,
+            "weights": self._weights(),
+            "optimizer": self.optimizer.state_dict(),
+            "average": self.average,
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.history, self.best = History(**state["history"]), state["best"]
+        if not self.history.finished:
+            self.model.load_state_dict(state["weights"], strict=False)
+            self.optimizer.load_state_dict(state["optimizer"])
+            self.average = [weights.to(self.device) for weights in state["average"]]
