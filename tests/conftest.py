@@ -1,0 +1,47 @@
+import string
+import tarfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def mirror():
+    folder = Path(__file__).parents[2] / "shared" / "datasets"
+    if not folder.is_dir():
+        pytest.skip("needs a mirror of the real corpora")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def raw_corpus(mirror, tmp_path_factory):
+    def unpack(name):
+        folder = tmp_path_factory.getbasetemp() / "raw" / name
+        if not folder.exists():
+            with tarfile.open(mirror / f"{name}.tar.xz") as archive:
+                archive.extractall(folder, filter="data")
+        return folder
+
+    return unpack
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    """A random two-layer BERT. It knows single characters and the words w0 to w99."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    characters = string.ascii_lowercase + string.digits
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *characters, *string.punctuation]
+    pieces += [f"##{character}" for character in characters] + [f"w{n}" for n in range(100)]
+    pieces += map(chr, range(0x4E00, 0x9FA6))
+    folder = tmp_path_factory.mktemp("tiny_bert")
+    BertTokenizer(vocab={piece: n for n, piece in enumerate(pieces)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    shape = dict(hidden_size=32, num_hidden_layers=2, num_attention_heads=2, intermediate_size=64)
+    BertModel(BertConfig(vocab_size=len(pieces), **shape)).save_pretrained(folder)
+    return folder
