@@ -1,0 +1,190 @@
+"""Writing a table as CSV, Markdown, LaTeX, HTML and terminal text."""
+
+import csv
+import io
+import re
+import textwrap
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from tabulate import tabulate
+
+from topicloom.report.tables import Cell, Heading, Table
+
+TEMPLATES = Environment(
+    loader=PackageLoader("topicloom.report"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+TERMINAL_WIDTH = 100
+CSV_DETAILS: dict[str, Callable[[Cell], float | str | None]] = {
+    "low": lambda cell: cell.interval[0] if cell.interval else None,
+    "high": lambda cell: cell.interval[1] if cell.interval else None,
+    "sd": lambda cell: cell.spread,
+    "note": lambda cell: cell.note or None,
+}
+LATEX_ESCAPES = str.maketrans(
+    {character: f"\\{character}" for character in "#$%&_{}"}
+    # After a row's \\, a bare [ or * would be read as its argument.
+    | {character: f"{{{character}}}" for character in "[]*"}
+    | {
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+    }
+)
+
+
+def write_table(table: Table, folder: Path) -> None:
+    writers = {"csv": as_csv, "md": as_markdown, "tex": as_latex, "html": as_html}
+    for suffix in ["csv"] if table.csv_only else writers:
+        text = writers[suffix](table)
+        (folder / f"{table.name}.{suffix}").write_text(text, encoding="utf-8", newline="")
+
+
+def as_csv(table: Table) -> str:
+    """Plain numbers. Intervals, spreads and footnotes get columns of their own."""
+    columns: list[list[float | str | None]] = []
+    for heading, cells in zip(table.headings, table.columns, strict=True):
+        columns.append([heading.full_label, *(cell.value for cell in cells)])
+        for name, detail in CSV_DETAILS.items():
+            details = [detail(cell) for cell in cells]
+            if any(value is not None for value in details):
+                columns.append([f"{heading.full_label} {name}", *details])
+    text = io.StringIO()
+    rows = ([_csv_field(value) for value in row] for row in zip(*columns, strict=True))
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def as_markdown(table: Table) -> str:
+    def written(cell: Cell) -> str:
+        text = _markdown(cell.text)
+        text = f"**{text}**" if cell.best else text
+        text += f"<sup>{table.marks[cell.note]}</sup>" if cell.note else ""
+        return f"{text} ({cell.interval_text})" if cell.interval else text
+
+    rows = [
+        [_markdown(heading.full_label) for heading in table.headings],
+        ["--:" if numeric else ":--" for numeric in table.numeric],
+        *([written(cell) for cell in row] for row in table.cells),
+    ]
+    blocks = [
+        f"## {_markdown(table.title)}",
+        "\n".join(f"| {' | '.join(row)} |" for row in rows),
+        re.sub(r"^(\d*)([-+.)])", r"\1\\\2", _markdown(table.caption)),  # not a list item
+        *(f"<sup>{mark}</sup> {_markdown(note)}" for note, mark in table.marks.items()),
+    ]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def as_latex(table: Table) -> str:
+    def written(cell: Cell) -> str:
+        text = _latex(cell.text)
+        text = rf"\textbf{{{text}}}" if cell.best else text
+        text += rf"\textsuperscript{{{table.marks[cell.note]}}}" if cell.note else ""
+        return _stack([text, rf"\tiny {_latex(cell.interval_text)}"]) if cell.interval else text
+
+    def heading(label: str, columns: int = 1) -> str:
+        lines = textwrap.wrap(label, 10 * columns, break_long_words=False)
+        return _stack(map(_latex, lines), "b")
+
+    def line(cells: Iterable[str]) -> str:
+        return " & ".join(cells) + r" \\"
+
+    spans, rules, start = [], "", 1
+    for group, width in table.groups:
+        spans.append(rf"\multicolumn{{{width}}}{{c}}{{{heading(group, width)}}}")
+        rules += rf"\cmidrule(lr){{{start}-{start + width - 1}}}" if group else ""
+        start += width
+    notes = [rf"\textsuperscript{{{m}}}{_latex(note)}" for note, m in table.marks.items()]
+    lines = [
+        r"% Needs \usepackage{booktabs,graphicx}; Chinese text needs XeLaTeX and ctex.",
+        r"\begin{table*}",
+        r"\centering\small",
+        rf"\caption{{{_latex(table.title)}}}\label{{tab:{table.name}}}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"\begin{{tabular}}{{{''.join('c' if n else 'l' for n in table.numeric)}}}",
+        r"\toprule",
+        *([line(spans) + rules] if spans else []),
+        line(heading(h.label) for h in table.headings),
+        r"\midrule",
+        *(line(map(written, row)) for row in table.cells),
+        r"\bottomrule",
+        r"\end{tabular}}",
+        r"\par\smallskip\raggedright\scriptsize",
+        " ".join([_latex(table.caption), *notes]),
+        r"\end{table*}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def as_html(table: Table) -> str:
+    return TEMPLATES.get_template("table.html").render(table=table)
+
+
+def as_text(table: Table) -> str:
+    """Without intervals, and with only as many columns as a terminal has room for."""
+    width = len(table.headings)
+    while width > 2 and max(map(len, _grid(_narrowed(table, width)).split("\n"))) > TERMINAL_WIDTH:
+        width -= 1
+    shown = _narrowed(table, width)
+    notes = [f"{mark}: {note}" for note, mark in shown.marks.items()]
+    if width < len(table.headings):
+        notes.append(f"The report has {len(table.headings) - width} more columns.")
+    footer = [textwrap.fill(_one_line(text), TERMINAL_WIDTH) for text in [table.caption, *notes]]
+    return "\n".join([_one_line(table.title), _grid(shown), *footer])
+
+
+def _narrowed(table: Table, width: int) -> Table:
+    return replace(table, headings=table.headings[:width], rows=[r[:width] for r in table.rows])
+
+
+def _grid(table: Table) -> str:
+    def heading(heading: Heading) -> str:
+        group = textwrap.wrap(_one_line(heading.group), 10)
+        return "\n".join([*group, _one_line(heading.label)])
+
+    headings = [heading(h) for h in table.headings]
+    height = max(text.count("\n") for text in headings)
+    return tabulate(
+        [[_one_line(c.text) + table.marks.get(c.note, "") for c in row] for row in table.cells],
+        ["\n" * (height - text.count("\n")) + text for text in headings],
+        colalign=["right" if numeric else "left" for numeric in table.numeric]
+        if table.rows
+        else (),
+        disable_numparse=True,
+    )
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text).strip()
+
+
+def _csv_field(value: float | str | None) -> float | str | None:
+    if isinstance(value, str):
+        text = _one_line(value)
+        # A spreadsheet would run it as a formula.
+        return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+    return None if value is None else round(value, 4)
+
+
+def _markdown(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$#]", r"\\\g<0>", _one_line(text))
+
+
+def _latex(text: str) -> str:
+    return _one_line(text).translate(LATEX_ESCAPES).replace("–", "--")
+
+
+def _stack(lines: Iterable[str], anchor: str = "c") -> str:
+    body = r"\\[-.4em]" if anchor == "c" else r"\\"
+    return rf"\begin{{tabular}}[{anchor}]{{@{{}}c@{{}}}}{body.join(lines)}\end{{tabular}}"

@@ -1,0 +1,55 @@
+"""What a track hands to the report, and writing it to files."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from topicloom.outputs import staged
+from topicloom.report.figures import Figure, write_figure
+from topicloom.report.formats import TEMPLATES, as_text, write_table
+from topicloom.report.page import Part
+from topicloom.report.tables import Table
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str  # such as "Topic segmentation"
+    preset: str
+    description: str  # what the preset is, and how far to trust it
+    items: Sequence[Table | Figure]  # in reading order
+    headline: Table | None  # one of the items: the one printed when a run ends
+
+
+def draw_track(track: str, scores: Path, tables: Path, figures: Path, part: Path) -> None:
+    """Fill the folders `tables` and `figures`, and write the track's part of the report."""
+    section: Section = import_module(f"topicloom.report.{track}").section(scores)
+    images = {}
+    with staged(tables) as table_draft, staged(figures) as figure_draft:
+        table_draft.mkdir()
+        figure_draft.mkdir()
+        for item in section.items:
+            if isinstance(item, Table):
+                write_table(item, table_draft)
+            else:
+                write_figure(item, figure_draft)
+                png = (figure_draft / f"{item.name}.png").read_bytes()
+                images[item.name] = b64encode(png).decode()
+    anchor = f"{section.preset}-{track}"
+    shown = {
+        f"{anchor}-{type(item).__name__.lower()}-{item.name}": item
+        for item in section.items
+        if not (isinstance(item, Table) and item.csv_only)
+    }
+    written = Part(
+        anchor=anchor,
+        title=section.title,
+        preset=section.preset,
+        description=section.description,
+        contents={link: item.title for link, item in shown.items()},
+        html=TEMPLATES.get_template("part.html").render(items=shown, images=images),
+        headline=as_text(section.headline) if section.headline else "",
+    )
+    with staged(part) as draft:
+        draft.write_text(written.model_dump_json(), encoding="utf-8")

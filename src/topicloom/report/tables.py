@@ -1,0 +1,84 @@
+"""A table, apart from how it is written down."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from string import ascii_lowercase
+
+
+@dataclass(frozen=True)
+class Cell:
+    value: float | str | None = None
+    digits: int = 1
+    interval: tuple[float, float] | None = None
+    spread: float | None = None  # standard deviation
+    best: bool = False
+    note: str = ""  # a footnote; equal notes share one mark
+
+    @property
+    def text(self) -> str:
+        if self.value is None:
+            return "–"
+        if isinstance(self.value, str):
+            return self.value
+        spread = "" if self.spread is None else f" ± {self._rounded(self.spread)}"
+        return self._rounded(self.value) + spread
+
+    @property
+    def interval_text(self) -> str:
+        return "–".join(map(self._rounded, self.interval or ()))
+
+    def _rounded(self, number: float) -> str:
+        return f"{number:z,.{self.digits}f}"
+
+
+@dataclass(frozen=True)
+class Heading:
+    label: str
+    group: str = ""  # neighbours with the same group share a heading above theirs
+    published: bool = False  # other people's figures, set apart from ours
+
+    @property
+    def full_label(self) -> str:
+        return ": ".join(filter(None, [self.group, self.label]))
+
+
+@dataclass(frozen=True)
+class Table:
+    """Every string is plain text: each format escapes it. The first column names the rows."""
+
+    name: str  # of its files
+    title: str
+    caption: str
+    headings: Sequence[Heading]
+    rows: Sequence[Sequence[Cell | str]]
+    csv_only: bool = False  # for long tables that programs read
+
+    @cached_property
+    def cells(self) -> list[list[Cell]]:
+        return [[Cell(c) if isinstance(c, str) else c for c in row] for row in self.rows]
+
+    @cached_property
+    def columns(self) -> list[list[Cell]]:
+        return [[row[i] for row in self.cells] for i in range(len(self.headings))]
+
+    @cached_property
+    def numeric(self) -> list[bool]:
+        """Whether each column is aligned as numbers: all but those that hold only text."""
+        return [
+            not all(isinstance(cell.value, str) and not cell.note for cell in column) and i > 0
+            for i, column in enumerate(self.columns)
+        ]
+
+    @cached_property
+    def groups(self) -> list[tuple[str, int]]:
+        """The upper headings, and how many columns each spans. Empty if there are none."""
+        names = [heading.group for heading in self.headings]
+        return [(name, len(list(run))) for name, run in groupby(names)] if any(names) else []
+
+    @cached_property
+    def marks(self) -> dict[str, str]:
+        """Each footnote's letter, in reading order."""
+        notes = dict.fromkeys(cell.note for row in self.cells for cell in row if cell.note)
+        return {note: ascii_lowercase[i % 26] * (i // 26 + 1) for i, note in enumerate(notes)}
