@@ -62,3 +62,76 @@ class Segmented:
             shifted(self.linked),
             shifted(self.bold),
         )
+
+
+BlockKind = Literal["prose", "sentence", "heading", "code", "table", "label"]
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A stretch of a user's text. A "sentence" came already split; a "label" is text that only
+    introduces the next block, such as a speaker's name."""
+
+    start: int
+    end: int
+    kind: BlockKind = "prose"
+    level: int = 0  # of a heading, from 1
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """A run of text from one speaker. `start` is where `text` stands in the document's text."""
+
+    speaker: str
+    text: str
+    start: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    """A stretch of a transcript's text, and the seconds between which it was spoken."""
+
+    start: int
+    end: int
+    start_s: float
+    end_s: float
+
+
+@dataclass(frozen=True, slots=True)
+class Dropped:
+    """Something in a file that is no part of its text."""
+
+    reason: str
+    text: str
+    line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A user's document. Every offset counts code points of `text`, with the end excluded."""
+
+    id: str
+    text: str
+    kind: str = "text"
+    blocks: list[Block] = field(default_factory=list)  # in order; none for unstructured text
+    turns: list[Turn] = field(default_factory=list)
+    cues: list[Cue] = field(default_factory=list)
+    pauses: list[int] = field(default_factory=list)  # offsets of text that follows a long silence
+    dropped: list[Dropped] = field(default_factory=list)
+
+    @property
+    def speakers(self) -> list[str]:
+        return list(dict.fromkeys(turn.speaker for turn in self.turns))
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A part of a document about one topic."""
+
+    start: int
+    end: int
+    text: str
+    keywords: list[str]
+    score: float  # the probability of the boundary that opens it; 1 for the first
+    start_s: float | None = None  # timed input only
+    end_s: float | None = None
