@@ -1,0 +1,161 @@
+"""What the commands share: their FILE arguments, their output, and going on after a bad file."""
+
+import io
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO, TypeVar
+
+import click
+
+from topicloom.errors import UserError
+from topicloom.outputs import staged
+from topicloom.terminal import printable
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def _known_encoding(_context: click.Context, _option: object, name: str | None) -> str | None:
+    try:
+        "".encode(name or "utf-8")
+    except LookupError as error:
+        raise click.BadParameter(f"unknown text encoding '{name}'") from error
+    return name
+
+
+files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True)
+output_option = click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path),
+    help="Write to this file, not to standard output.",
+)
+encoding_option = click.option(
+    "--encoding",
+    callback=_known_encoding,
+    help="The input's encoding, if it is not UTF-8, UTF-16, GBK or Windows-1252.",
+)
+device_option = click.option(
+    "--device", default="auto", show_default=True, help="auto, cpu, cuda or cuda:N."
+)
+seed_option = click.option(
+    "--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True
+)
+out_option = click.option(
+    "--out",
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The folder to save the model in.",
+)
+
+
+def format_option(*names: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """`--format`, passed to the command as `form`. The first name is the default."""
+    choice = click.Choice(names, case_sensitive=False)
+    return click.option("--format", "form", type=choice, default=names[0], show_default=True)
+
+
+class Batch:
+    """A command's FILE arguments. A file that fails is reported, and the rest go on."""
+
+    def __init__(self, files: Sequence[str]) -> None:
+        self.failures = 0
+        self.paths = list(self.each(files, _expand))  # "-" stands for standard input
+
+    def read(self, reader: Callable[[str], Iterable[Result]]) -> Iterator[Result]:
+        """Everything that `reader` finds in the files."""
+        return self.each(self.paths, reader)
+
+    def each(
+        self, items: Iterable[Item], work: Callable[[Item], Iterable[Result]]
+    ) -> Iterator[Result]:
+        """The results of `work` on each item. A `UserError` ends only the item that raised it."""
+        for item in items:
+            try:
+                yield from work(item)
+            except UserError as error:
+                self.failures += 1
+                click.echo(f"Error: {printable(str(error))}", err=True)
+
+    @contextmanager
+    def writing(self, output: Path | None, *inputs: Path | None) -> Iterator[TextIO]:
+        """Yield the stream for results; afterwards, exit with status 1 if anything failed.
+
+        `output` appears only once it is whole, and may be none of the files or further `inputs`.
+        """
+        if output is None or str(output) == "-":
+            with _standard_output() as stream:
+                yield stream
+        else:
+            _refuse_input(output, [*self.paths, *filter(None, inputs)])
+            with _output_file(output) as stream:
+                yield stream
+                if self.failures and stream.seekable() and not stream.tell():
+                    raise click.exceptions.Exit(1)  # an earlier result is not lost for nothing
+        if self.failures:
+            raise click.exceptions.Exit(1)
+
+
+def _expand(name: str) -> list[str]:
+    if name == "-" or not os.path.isdir(name):  # noqa: PTH112 (Path raises on odd names)
+        return [name]
+    found = []
+    for folder, folders, files in os.walk(name):
+        folders[:] = [child for child in folders if not child.startswith(".")]
+        found += [Path(folder, file) for file in files if not file.startswith(".")]
+        found += [Path(folder, x) for x in folders if not os.access(Path(folder, x), os.R_OK)]
+    # A pipe or a socket that lies in a folder would be waited on for ever.
+    paths = [str(path) for path in sorted(found) if not (path.is_fifo() or path.is_socket())]
+    if not paths:
+        raise UserError(f"{name}: this folder holds no files")
+    return paths
+
+
+def _refuse_input(output: Path, inputs: Iterable[str | Path]) -> None:
+    for source in inputs:
+        try:
+            found = os.fstat(0) if source == "-" else Path(source).stat()
+            same = output.is_file() and os.path.samestat(found, output.stat())
+        except OSError:
+            continue
+        if same:
+            raise UserError(f"{output} is an input too: choose another --output")
+
+
+@contextmanager
+def _standard_output() -> Iterator[TextIO]:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    with _reporting("standard output"):
+        yield sys.stdout
+        sys.stdout.flush()
+
+
+@contextmanager
+def _output_file(output: Path) -> Iterator[TextIO]:
+    def opened(path: Path) -> TextIO:
+        return path.open("w", encoding="utf-8", errors="backslashreplace", newline="")
+
+    with _reporting(str(output)):
+        if output.exists() and not output.is_file():  # a device or a pipe can't be replaced
+            with opened(output) as stream:
+                yield stream
+            return
+        with staged(output.resolve()) as draft, opened(draft) as stream:
+            if output.exists():
+                draft.chmod(output.stat().st_mode)
+            yield stream
+
+
+@contextmanager
+def _reporting(target: str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # click ends quietly, as `| head` expects
+    except OSError as error:
+        raise UserError(f"can't write {target}: {error.strerror or error}") from error

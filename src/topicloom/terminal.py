@@ -1,0 +1,13 @@
+"""Showing users' text in a terminal."""
+
+import re
+
+# Escape sequences, a lone carriage return and direction overrides all rewrite what is on screen.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_LINE_END = re.compile(r"\r\n?|\f")
+
+
+def printable(text: str) -> str:
+    """The text with plain line feeds, and its other control characters spelt out."""
+    text = _LINE_END.sub("\n", text)
+    return _CONTROL.sub(lambda match: ascii(match[0]).strip("'"), text)
