@@ -1,0 +1,112 @@
+"""What a corpus format is, and what its readers share."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from importlib import import_module
+from pathlib import Path
+
+from topicloom.corpora.registry import FORMATS
+from topicloom.documents import Section, Segmented, Split
+from topicloom.errors import UserError, unknown_name
+
+Row = tuple[Split | None, Segmented]  # a document, with the split that its corpus gives it
+
+_SPLIT_NAMES: dict[str, Split] = {
+    "train": "train",
+    "training": "train",
+    "dev": "dev",
+    "val": "dev",
+    "valid": "dev",
+    "validation": "dev",
+    "test": "test",
+}
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The files that a reader is asked for."""
+
+    root: Path  # a folder, or a single file
+    pattern: str = "*"
+    language: str | None = None
+    seed: int = 0
+    threads: int = 1
+
+    def name(self, file: Path) -> str:
+        return file.name if file == self.root else file.relative_to(self.root).as_posix()
+
+    def files(self) -> list[Path]:
+        """The files that match, in name order. Hidden files and folders are left out."""
+        if self.root.is_file():
+            return [self.root]
+        if not self.root.is_dir():
+            raise UserError(f"{self.root}: no such file or folder")
+        names = sorted(self.name(file) for file in self.root.rglob("*") if file.is_file())
+        visible = (name for name in names if "/." not in f"/{name}")
+        files = [self.root / name for name in visible if fnmatchcase(name, self.pattern)]
+        if not files:
+            raise UserError(f"{self.root}: no file matches '{self.pattern}'")
+        return files
+
+    def shuffled_files(self) -> list[Path]:
+        def rank(file: Path) -> bytes:
+            return hashlib.sha256(f"{self.seed} {self.name(file)!a}".encode()).digest()
+
+        return sorted(self.files(), key=rank)
+
+
+@dataclass(frozen=True)
+class Format:
+    read: Callable[[Inputs], Iterator[Row]]
+    shuffled: bool = False  # rows come in a seeded random order, so reading may stop early
+    keep_single: bool = True  # documents of one section stay in the corpus
+    embedded: Callable[[], Path] | None = None  # finds its files, if they come with a package
+
+
+def load_format(name: str) -> Format:
+    if name not in FORMATS:
+        raise UserError(unknown_name("corpus format", name, FORMATS))
+    module, attribute = FORMATS[name].split(":")
+    return getattr(import_module(module), attribute)
+
+
+def split_named_in(*names: str) -> Split | None:
+    """The split that a name such as 'val' or 'en_city_train' ends in. The last name wins."""
+    splits = (_SPLIT_NAMES.get(name.lower().rpartition("_")[2]) for name in reversed(names))
+    return next(filter(None, splits), None)
+
+
+def utf8(data: bytes, name: object) -> str:
+    """Decode a file of a format that is UTF-8 by definition."""
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise UserError(f"{name}:{line}: not UTF-8 text, which this format must be") from error
+    return text.replace("\r\n", "\n")
+
+
+class Builder:
+    """Collects headings and units in reading order into a document with no empty section."""
+
+    def __init__(self, id: str, first_level: int = 0) -> None:
+        self.document = Segmented(id, [])
+        self._opening: Section | None = Section(0, first_level)
+
+    def heading(self, level: int = 1, title: str = "", label: str = "") -> None:
+        # A section whose text all lies in its sub-sections still opens here.
+        if self._opening is None or not 0 < self._opening.level < level:
+            self._opening = Section(0, level, title, label)
+
+    def add(self, units: list[str], *, paragraph: bool = False) -> None:
+        if not units:
+            return
+        position = len(self.document.units)
+        if self._opening is not None:
+            self.document.sections.append(replace(self._opening, start=position))
+            self._opening = None
+        if paragraph:
+            self.document.paragraphs.append(position)
+        self.document.units.extend(units)

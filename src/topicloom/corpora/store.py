@@ -1,0 +1,174 @@
+"""A prepared corpus on disk: Arrow shards, written as a stream and read through memory maps."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any, overload
+
+import pyarrow as pa
+
+from topicloom.documents import SPLITS, Section, Segmented, Split
+from topicloom.errors import UserError
+from topicloom.outputs import staged
+
+FORMAT = 1
+INDEX = "corpus.json"
+BATCH = 128  # documents that the writer holds in memory for each split
+SHARD = 64 * BATCH
+
+_POSITIONS = pa.list_(pa.int32())
+_STRINGS = pa.list_(pa.string())
+_SCHEMA = pa.schema(
+    {
+        "id": pa.string(),
+        "units": _STRINGS,
+        "starts": _POSITIONS,
+        "levels": _POSITIONS,
+        "titles": _STRINGS,
+        "labels": _STRINGS,
+        "paragraphs": _POSITIONS,
+        "linked": _POSITIONS,
+        "bold": _POSITIONS,
+    }
+)
+
+
+def to_record(document: Segmented) -> dict[str, Any]:
+    return {
+        "id": document.id,
+        "units": document.units,
+        "starts": document.starts,
+        "levels": [section.level for section in document.sections],
+        "titles": [section.title for section in document.sections],
+        "labels": [section.label for section in document.sections],
+        "paragraphs": document.paragraphs,
+        "linked": document.linked,
+        "bold": document.bold,
+    }
+
+
+def from_record(row: dict[str, Any]) -> Segmented:
+    sections = list(map(Section, row["starts"], row["levels"], row["titles"], row["labels"]))
+    marks = row["paragraphs"], row["linked"], row["bold"]
+    return Segmented(row["id"], row["units"], sections, *marks)
+
+
+class Corpus:
+    """The splits of a prepared corpus, its topic classes, and a digest of its content."""
+
+    def __init__(self, folder: Path | str) -> None:
+        self.folder = Path(folder)
+        try:
+            index = json.loads((self.folder / INDEX).read_bytes())
+            if index["format"] != FORMAT:
+                raise ValueError(f"its format is {index['format']}, not {FORMAT}")
+            self.topics: list[str] = index["topics"]
+            self.digest: str = index["digest"]
+            self._splits: dict[str, Any] = index["splits"]
+            for split in self._splits.values():
+                for name, size in split["shards"].items():
+                    if (self.folder / name).stat().st_size != size:
+                        raise ValueError(f"{name} has the wrong size")
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise UserError(
+                f"{self.folder} is not a whole prepared corpus ({error}). Delete it and run again."
+            ) from error
+
+    def split(self, name: Split) -> Sequence[Segmented]:
+        split = self._splits[name]
+        return _Documents([self.folder / shard for shard in split["shards"]], split["documents"])
+
+
+class _Documents(Sequence[Segmented]):
+    def __init__(self, shards: list[Path], length: int) -> None:
+        self._shards = shards
+        self._length = length
+        self._readers: dict[int, Any] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Documents, (self._shards, self._length)
+
+    def __len__(self) -> int:
+        return self._length
+
+    @overload
+    def __getitem__(self, position: int) -> Segmented: ...
+
+    @overload
+    def __getitem__(self, position: slice) -> list[Segmented]: ...
+
+    def __getitem__(self, position: int | slice) -> Segmented | list[Segmented]:
+        if isinstance(position, slice):
+            return [self[each] for each in range(self._length)[position]]
+        shard, offset = divmod(range(self._length)[position], SHARD)
+        if shard not in self._readers:
+            self._readers[shard] = pa.ipc.open_file(pa.memory_map(str(self._shards[shard])))
+        batch = self._readers[shard].get_batch(offset // BATCH)
+        return from_record(batch.slice(offset % BATCH, 1).to_pylist()[0])
+
+    def __iter__(self) -> Iterator[Segmented]:
+        for shard in self._shards:
+            with pa.memory_map(str(shard)) as mapped:  # one at a time, so that its pages are freed
+                reader = pa.ipc.open_file(mapped)
+                for number in range(reader.num_record_batches):
+                    yield from map(from_record, reader.get_batch(number).to_pylist())
+
+
+class _SplitWriter:
+    def __init__(self, folder: Path, split: Split) -> None:
+        self._folder = folder
+        self._split = split
+        self._pending: list[dict[str, Any]] = []
+        self._shards: list[Path] = []
+        self._open = ExitStack()
+        self._written = 0
+        self.digest = hashlib.sha256()
+
+    def add(self, document: Segmented) -> None:
+        self._pending.append(to_record(document))
+        self.digest.update(json.dumps(self._pending[-1]).encode())
+        if len(self._pending) == BATCH:
+            self._flush()
+
+    def _flush(self) -> None:
+        if self._written % SHARD == 0:
+            self.close()
+            self._shards.append(self._folder / f"{self._split}-{len(self._shards):05}.arrow")
+            sink = self._open.enter_context(pa.OSFile(str(self._shards[-1]), "wb"))
+            self._writer = self._open.enter_context(pa.ipc.new_file(sink, _SCHEMA))
+        self._writer.write_batch(pa.RecordBatch.from_pylist(self._pending, _SCHEMA))
+        self._written += len(self._pending)
+        self._pending.clear()
+
+    def finish(self) -> dict[str, Any]:
+        if self._pending:
+            self._flush()
+        self.close()
+        sizes = {shard.name: shard.stat().st_size for shard in self._shards}
+        return {"documents": self._written, "shards": sizes}
+
+    def close(self) -> None:
+        self._open.close()
+
+
+def write_corpus(folder: Path, documents: Iterable[tuple[Split, Segmented]]) -> None:
+    """Write documents in the order given. The folder appears only once it is whole."""
+    with staged(folder) as draft, ExitStack() as stack:
+        draft.mkdir()
+        writers = {name: stack.enter_context(closing(_SplitWriter(draft, name))) for name in SPLITS}
+        labels: set[str] = set()
+        for split, document in documents:
+            writers[split].add(document)
+            labels.update(section.label for section in document.sections)
+        digests = b"".join(writer.digest.digest() for writer in writers.values())
+        index = {
+            "format": FORMAT,
+            "digest": hashlib.sha256(digests).hexdigest(),
+            "topics": sorted(labels - {""}),
+            "splits": {name: writer.finish() for name, writer in writers.items()},
+        }
+        (draft / INDEX).write_text(json.dumps(index, indent=1) + "\n")
