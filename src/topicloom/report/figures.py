@@ -4,7 +4,6 @@ import io
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,8 @@ from matplotlib import font_manager, style
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure as Canvas
 from PIL import Image
+
+from topicloom.report.fonts import chinese_font
 
 WIDTH = 7.0  # inches: the text of a two-column paper
 DPI = 160
@@ -57,7 +58,7 @@ class Figure:
 
 
 def write_figure(figure: Figure, folder: Path) -> None:
-    with style.context(["default", STYLE, {"font.family": ["DejaVu Sans", _chinese_font()]}]):
+    with style.context(["default", STYLE, {"font.family": ["DejaVu Sans", _chinese_family()]}]):
         canvas = Canvas(figsize=(WIDTH, figure.height), dpi=DPI, layout="constrained")
         FigureCanvasAgg(canvas)
         figure.draw(canvas)
@@ -73,8 +74,6 @@ def write_figure(figure: Figure, folder: Path) -> None:
 
 
 @cache
-def _chinese_font() -> str:
-    """Noto Sans CJK (SIL Open Font License), so that no system font is needed."""
-    path = str(distribution("mplfonts").locate_file("mplfonts/fonts/NotoSansCJKsc-Regular.otf"))
-    font_manager.fontManager.addfont(path)
-    return font_manager.FontProperties(fname=path).get_name()
+def _chinese_family() -> str:
+    font_manager.fontManager.addfont(chinese_font())
+    return font_manager.FontProperties(fname=chinese_font()).get_name()

@@ -11,7 +11,8 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from tabulate import tabulate
 
-from topicloom.report.tables import Cell, Heading, Table
+from topicloom.report.captions import counted
+from topicloom.report.tables import Cell, Table
 
 TEMPLATES = Environment(
     loader=PackageLoader("topicloom.report"),
@@ -80,7 +81,7 @@ def as_markdown(table: Table) -> str:
     blocks = [
         f"## {_markdown(table.title)}",
         "\n".join(f"| {' | '.join(row)} |" for row in rows),
-        re.sub(r"^(\d*)([-+.)])", r"\1\\\2", _markdown(table.caption)),  # not a list item
+        re.sub(r"^(\d*)([-+.)])", r"\1\\\2", _markdown(table.full_caption)),  # not a list item
         *(f"<sup>{mark}</sup> {_markdown(note)}" for note, mark in table.marks.items()),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
@@ -121,7 +122,7 @@ def as_latex(table: Table) -> str:
         r"\bottomrule",
         r"\end{tabular}}",
         r"\par\smallskip\raggedright\scriptsize",
-        " ".join([_latex(table.caption), *notes]),
+        " ".join([_latex(table.full_caption), *notes]),
         r"\end{table*}",
     ]
     return "\n".join(lines) + "\n"
@@ -132,35 +133,36 @@ def as_html(table: Table) -> str:
 
 
 def as_text(table: Table) -> str:
-    """Without intervals, and with only as many columns as a terminal has room for."""
-    width = len(table.headings)
-    while width > 2 and max(map(len, _grid(_narrowed(table, width)).split("\n"))) > TERMINAL_WIDTH:
-        width -= 1
-    shown = _narrowed(table, width)
+    """Only the measured values, in as many columns as a terminal has room for."""
+    measured = [i for i, heading in enumerate(table.headings) if not heading.published]
+    for width in range(len(measured), 0, -1):
+        shown = replace(
+            table,
+            headings=[table.headings[i] for i in measured[:width]],
+            rows=[[replace(row[i], spread=None) for i in measured[:width]] for row in table.cells],
+        )
+        grid = _grid(shown)
+        if width <= 2 or max(map(len, grid.split("\n"))) <= TERMINAL_WIDTH:
+            break
     notes = [f"{mark}: {note}" for note, mark in shown.marks.items()]
     if width < len(table.headings):
-        notes.append(f"The report has {len(table.headings) - width} more columns.")
+        notes.append(f"The report has {counted(len(table.headings) - width, 'more column')}.")
     footer = [textwrap.fill(_one_line(text), TERMINAL_WIDTH) for text in [table.caption, *notes]]
-    return "\n".join([_one_line(table.title), _grid(shown), *footer])
-
-
-def _narrowed(table: Table, width: int) -> Table:
-    return replace(table, headings=table.headings[:width], rows=[r[:width] for r in table.rows])
+    return "\n".join([_one_line(table.title), grid, *footer])
 
 
 def _grid(table: Table) -> str:
-    def heading(heading: Heading) -> str:
-        group = textwrap.wrap(_one_line(heading.group), 10)
-        return "\n".join([*group, _one_line(heading.label)])
-
-    headings = [heading(h) for h in table.headings]
-    height = max(text.count("\n") for text in headings)
+    headings = [[_one_line(heading.label)] for heading in table.headings]
+    start = 0
+    for group, width in table.groups:  # named once, above its first column
+        headings[start][:0] = textwrap.wrap(_one_line(group), 10, break_long_words=False)
+        start += width
+    height = max(map(len, headings))
     return tabulate(
         [[_one_line(c.text) + table.marks.get(c.note, "") for c in row] for row in table.cells],
-        ["\n" * (height - text.count("\n")) + text for text in headings],
-        colalign=["right" if numeric else "left" for numeric in table.numeric]
-        if table.rows
-        else (),
+        ["\n" * (height - len(lines)) + "\n".join(lines) for lines in headings],
+        colglobalalign="right",
+        colalign=["global" if numeric else "left" for numeric in table.numeric],
         disable_numparse=True,
     )
 

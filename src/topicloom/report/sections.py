@@ -1,11 +1,13 @@
 """What a track hands to the report, and writing it to files."""
 
+import re
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
+from topicloom.errors import UserError
 from topicloom.outputs import staged
 from topicloom.report.figures import Figure, write_figure
 from topicloom.report.formats import TEMPLATES, as_text, write_table
@@ -22,9 +24,15 @@ class Section:
     headline: Table | None  # one of the items: the one printed when a run ends
 
 
+def track_section(track: str, scores: Path) -> Section:
+    section: Section = import_module(f"topicloom.report.{track}").section(scores)
+    _check_names(section.items)
+    return section
+
+
 def draw_track(track: str, scores: Path, tables: Path, figures: Path, part: Path) -> None:
     """Fill the folders `tables` and `figures`, and write the track's part of the report."""
-    section: Section = import_module(f"topicloom.report.{track}").section(scores)
+    section = track_section(track, scores)
     images = {}
     with staged(tables) as table_draft, staged(figures) as figure_draft:
         table_draft.mkdir()
@@ -47,9 +55,23 @@ def draw_track(track: str, scores: Path, tables: Path, figures: Path, part: Path
         title=section.title,
         preset=section.preset,
         description=section.description,
-        contents={link: item.title for link, item in shown.items()},
+        contents={
+            link: item.title if isinstance(item, Table) else f"{item.title} (figure)"
+            for link, item in shown.items()
+        },
         html=TEMPLATES.get_template("part.html").render(items=shown, images=images),
         headline=as_text(section.headline) if section.headline else "",
     )
     with staged(part) as draft:
         draft.write_text(written.model_dump_json(), encoding="utf-8")
+
+
+def _check_names(items: Sequence[Table | Figure]) -> None:
+    """Names come from the config and become file names."""
+    seen = set()
+    for item in items:
+        if not re.fullmatch(r"\w[\w.-]*", item.name):
+            raise UserError(f"rename the table '{item.name}': use letters, digits, _ and - only.")
+        if (key := (type(item), item.name.casefold())) in seen:
+            raise UserError(f"rename the table '{item.name}': the report has another of that name.")
+        seen.add(key)

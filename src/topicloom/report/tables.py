@@ -54,6 +54,11 @@ class Table:
     headings: Sequence[Heading]
     rows: Sequence[Sequence[Cell | str]]
     csv_only: bool = False  # for long tables that programs read
+    legend: str = ""  # what intervals, spreads and bold mean; a terminal shows none of them
+
+    @property
+    def full_caption(self) -> str:
+        return f"{self.caption} {self.legend}".strip()
 
     @cached_property
     def cells(self) -> list[list[Cell]]:
