@@ -1,0 +1,206 @@
+"""Timed transcripts: WebVTT, SRT and the JSON of Whisper and its relatives."""
+
+import html
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from statistics import median
+from typing import Any, NamedTuple
+
+from topicloom.documents import Document, Dropped
+from topicloom.errors import UserError
+from topicloom.readers.source import LINE_END
+from topicloom.readers.transcripts import Message, assemble, split_label
+
+_LONG_PAUSE_S = 1.5
+_HOLD_S = 0.05  # rolling captions repeat a line for 10 ms
+_MAX_SECONDS = 10**10
+
+_VOICE = re.compile(r"<v(?:\.[^\s<>]+)?\s+([^<>]+)>")
+_INLINE_TIME = re.compile(r"<\d[\d:.]+>")
+_TAG = re.compile(
+    r"</?(?:[bcisuv]|ruby|rt|lang|font|span)(?:[.\s][^<>]*)?>|<\d[\d:.]+>|\{\\[^{}]*\}",
+    re.IGNORECASE,
+)
+_SOUND = re.compile(r"\[[^\[\]]{1,30}\]|[♪♫ ]+")
+_TIMING = re.compile(r"\s*-?\d+:[\w:.,]+\s*--?>")  # damaged ones too
+_VTT_REMARK = ("WEBVTT", "NOTE", "STYLE", "REGION")
+
+
+class _Caption(NamedTuple):
+    start_s: float
+    end_s: float
+    lines: list[str]
+    speaker: str | None = None
+
+
+def read_webvtt(text: str, name: str) -> Document:
+    import webvtt
+
+    captions: list[_Caption] = []
+    dropped = []
+    for number, lines in _vtt_blocks(text):
+        if lines[0].startswith(_VTT_REMARK) and not any(map(_TIMING.match, lines)):
+            continue
+        if not any(map(_TIMING.match, lines)):
+            if not captions:
+                dropped.append(Dropped("before the first cue", "\n".join(lines), number))
+            else:  # after a blank line inside a cue, or YouTube's line of one space
+                captions[-1].lines.extend(lines)
+            continue
+        # A cue at a time, because the library passes over a damaged one in silence.
+        try:
+            (cue,) = webvtt.from_string("\n".join(["WEBVTT", "", *lines])).captions
+        except (ValueError, webvtt.errors.MalformedCaptionError) as error:
+            raise UserError(
+                f"{name}:{number}: a cue needs a line such as 00:00:01.000 --> 00:00:02.500"
+            ) from error
+        start, end = (time.in_milliseconds() / 1000 for time in (cue.start_time, cue.end_time))
+        captions.append(_Caption(start, end, list(cue.lines)))
+    if not captions and not text.lstrip().startswith("WEBVTT"):
+        raise UserError(f"{name}:1: not a WebVTT file: it has no header and no cues")
+    return _document(name, "webvtt", captions, dropped)
+
+
+def _vtt_blocks(text: str) -> Iterator[tuple[int, list[str]]]:
+    """Each block with its line number. A new time ends a cue even where no blank line does."""
+    block: list[str] = []
+    first, timed = 1, False
+    for number, line in enumerate([*LINE_END.split(text), ""], 1):
+        is_time = _TIMING.match(line) is not None
+        if block and (not line.strip() or (is_time and (timed or block[0].startswith("WEBVTT")))):
+            if is_time and block[-1].strip().isdecimal():
+                block.pop()  # the next cue's number
+            yield first, block
+            block, timed = [], False
+        if line.strip():
+            first = first if block else number
+            block.append(line.replace(",", ".") if is_time else line.replace("-->", "--&gt;"))
+            timed = timed or is_time
+
+
+def read_srt(text: str, name: str) -> Document:
+    import srt
+
+    text = "\n".join(line.strip() for line in LINE_END.split(text))
+
+    def damaged(offset: int) -> UserError:
+        line = text.count("\n", 0, offset) + 1
+        return UserError(f"{name}:{line}: a cue needs a line such as 00:00:01,000 --> 00:00:02,500")
+
+    captions = []
+    try:
+        for cue in srt.parse(text):
+            lines = cue.content.split("\n")
+            for line in lines:
+                if _TIMING.match(line):
+                    raise damaged(text.find(line))
+            captions.append(_Caption(cue.start.total_seconds(), cue.end.total_seconds(), lines))
+    except srt.SRTParseError as error:
+        raise damaged(error.expected_start) from error
+    except (OverflowError, ValueError) as error:
+        raise UserError(f"{name}: cue {len(captions) + 1} has an impossible time") from error
+    return _document(name, "srt", captions, [])
+
+
+def whisper_segments(value: Any) -> list[Any] | None:
+    """The timed segments of a recogniser's JSON, if that is what `value` is."""
+    if isinstance(value, dict):
+        lists = (value.get(key) for key in ("segments", "transcription", "chunks"))
+        if value.get("segments") == [] and "language" in value:
+            return []
+        value = next(filter(None, lists), None)
+    if not (isinstance(value, list) and value and isinstance(first := value[0], dict)):
+        return None
+    timed = first.keys() & {"end", "offsets", "timestamp"}
+    return value if timed and "text" in first and "keywords" not in first else None
+
+
+def read_whisper(segments: list[Any], name: str) -> Document:
+    captions = []
+    for number, segment in enumerate(segments, 1):
+        try:
+            if "offsets" in segment:  # whisper.cpp
+                start, end = (segment["offsets"][key] / 1000 for key in ("from", "to"))
+            else:  # transformers leaves the last end open
+                start, end = segment.get("timestamp") or (segment["start"], segment["end"])
+            start, end = float(start), float(start if end is None else end)
+            if not (math.isfinite(start + end) and 0 <= start < _MAX_SECONDS > end):
+                raise ValueError(start)
+            speaker = segment.get("speaker")
+            line = html.escape(segment["text"], quote=False)  # plain text, unlike a cue's
+        except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
+            raise UserError(
+                f"{name}: segment {number} needs a text, and a start and an end in seconds"
+            ) from error
+        captions.append(_Caption(start, end, [line], None if speaker is None else str(speaker)))
+    return _document(name, "whisper", captions, [])
+
+
+def _document(name: str, kind: str, captions: list[_Caption], dropped: list[Dropped]) -> Document:
+    captions = sorted(captions, key=lambda caption: caption.start_s)
+    messages = []
+    for message in _messages(captions, dropped):
+        if _SOUND.fullmatch(message.text):
+            dropped.append(Dropped("sound label", message.text))
+        else:
+            messages.append(message)
+    if not any(message.speaker for message in messages):
+        messages = _with_labelled_speakers(messages)
+    return assemble(name, kind, _with_pauses(messages), dropped, " ")
+
+
+def _messages(captions: list[_Caption], dropped: list[Dropped]) -> Iterator[Message]:
+    """A message for each line, without markup, and without the lines that only roll upwards."""
+    holds = sum(0 < caption.end_s - caption.start_s < _HOLD_S for caption in captions)
+    rolling = holds * 4 > len(captions) or any(
+        _INLINE_TIME.search(line) for caption in captions[:20] for line in caption.lines
+    )
+    last, repeats = None, 0
+    for start, end, lines, speaker in captions:
+        if rolling and lines and _plain(lines[0]) == last:
+            is_repeat = len(lines) > 1 or end - start < _HOLD_S
+            lines, repeats = lines[is_repeat:], repeats + is_repeat
+        if lines:
+            last = _plain(lines[-1])
+        unvoiced, *voiced = _VOICE.split(" ".join(lines))
+        parts = [(speaker, unvoiced), *zip(map(_plain, voiced[::2]), voiced[1::2], strict=True)]
+        for voice, marked in parts:
+            if text := _plain(marked):
+                yield Message(voice, text, seconds=(start, max(start, end)))
+    if repeats:
+        dropped.append(Dropped("repeated by rolling captions", f"{repeats} lines"))
+
+
+def _plain(marked: str) -> str:
+    return " ".join(html.unescape(_TAG.sub("", marked)).split())
+
+
+def _with_labelled_speakers(messages: list[Message]) -> list[Message]:
+    """Read `Name: text`, where most cues have a name or two names keep coming back."""
+    labels = [split_label(message.text.removeprefix(">> ")) for message in messages]
+    counts = Counter(label[0] for label in labels if label)
+    names = {name for name, count in counts.items() if count > 1 or name.isupper()}
+    if counts.total() >= 0.6 * len(messages):
+        names = set(counts)
+    elif len(names) < 2:
+        return messages
+    return [
+        message._replace(speaker=label[0], text=label[1])
+        if label and label[0] in names
+        else message
+        for message, label in zip(messages, labels, strict=True)
+    ]
+
+
+def _with_pauses(messages: list[Message]) -> list[Message]:
+    gaps, heard = [], math.inf
+    for start, end in (message.seconds for message in messages if message.seconds):
+        gaps.append(max(start - heard, 0))
+        heard = end if heard == math.inf else max(heard, end)
+    long = max(_LONG_PAUSE_S, 3 * median(gaps or [0]))
+    return [
+        message._replace(after_pause=gap >= long)
+        for message, gap in zip(messages, gaps, strict=True)
+    ]
