@@ -95,3 +95,12 @@ def test_terminal_text_fits_and_says_what_it_leaves_out():
     assert max(map(len, text.splitlines())) <= 100
     assert f"{30 - text.count('12.3')} more columns" in text
     assert "\x1b" not in text
+
+
+def test_a_wide_latex_table_continues_between_groups():
+    headings = [Heading("Model"), *(Heading("Pk", f"C{i // 5}") for i in range(20))]
+    row = ["model", *(Cell(100 + i, 0) for i in range(20))]
+    lines = as_latex(Table("t", "T", "", headings, [row])).splitlines()
+    assert [line for line in lines if line.startswith("model")] == [
+        " & ".join(["model", *map(str, range(first, first + 10))]) + r" \\" for first in (100, 110)
+    ]

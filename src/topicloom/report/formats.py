@@ -6,6 +6,7 @@ import re
 import textwrap
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -23,6 +24,7 @@ TEMPLATES = Environment(
     keep_trailing_newline=True,
 )
 TERMINAL_WIDTH = 100
+PAGE_COLUMNS = 12
 CSV_DETAILS: dict[str, Callable[[Cell], float | str | None]] = {
     "low": lambda cell: cell.interval[0] if cell.interval else None,
     "high": lambda cell: cell.interval[1] if cell.interval else None,
@@ -88,8 +90,26 @@ def as_markdown(table: Table) -> str:
 
 
 def as_latex(table: Table) -> str:
+    """A table too wide for a page continues in further ones, cut between groups of columns."""
+    bands: list[list[int]] = [[]]
+    for _, group in groupby(range(1, len(table.headings)), lambda i: table.headings[i].group or i):
+        columns = list(group)
+        if bands[-1] and len(bands[-1]) + len(columns) > PAGE_COLUMNS:
+            bands.append([])
+        bands[-1] += columns
+    parts = [table.with_columns([0, *band]) for band in bands]
+    parts[1:] = [
+        replace(part, name=f"{table.name}.{number}", title=f"{table.title} (continued)")
+        for number, part in enumerate(parts[1:], 2)
+    ]
+    advice = r"% Needs \usepackage{booktabs,graphicx}; Chinese text needs XeLaTeX and ctex."
+    return "\n".join([advice, *map(_latex_float, parts)])
+
+
+def _latex_float(table: Table) -> str:
     def written(cell: Cell) -> str:
         text = _latex(cell.text)
+        text = rf"\parbox[t]{{24em}}{{\raggedright {text}\strut}}" if len(cell.text) > 60 else text
         text = rf"\textbf{{{text}}}" if cell.best else text
         text += rf"\textsuperscript{{{table.marks[cell.note]}}}" if cell.note else ""
         return _stack([text, rf"\tiny {_latex(cell.interval_text)}"]) if cell.interval else text
@@ -108,9 +128,8 @@ def as_latex(table: Table) -> str:
         start += width
     notes = [rf"\textsuperscript{{{m}}}{_latex(note)}" for note, m in table.marks.items()]
     lines = [
-        r"% Needs \usepackage{booktabs,graphicx}; Chinese text needs XeLaTeX and ctex.",
         r"\begin{table*}",
-        r"\centering\small",
+        r"\centering\small\setlength{\tabcolsep}{3pt}",
         rf"\caption{{{_latex(table.title)}}}\label{{tab:{table.name}}}",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{''.join('c' if n else 'l' for n in table.numeric)}}}",
@@ -136,11 +155,7 @@ def as_text(table: Table) -> str:
     """Only the measured values, in as many columns as a terminal has room for."""
     measured = [i for i, heading in enumerate(table.headings) if not heading.published]
     for width in range(len(measured), 0, -1):
-        shown = replace(
-            table,
-            headings=[table.headings[i] for i in measured[:width]],
-            rows=[[replace(row[i], spread=None) for i in measured[:width]] for row in table.cells],
-        )
+        shown = table.with_columns(measured[:width])
         grid = _grid(shown)
         if width <= 2 or max(map(len, grid.split("\n"))) <= TERMINAL_WIDTH:
             break
@@ -152,6 +167,9 @@ def as_text(table: Table) -> str:
 
 
 def _grid(table: Table) -> str:
+    def written(cell: Cell) -> str:
+        return _one_line(replace(cell, spread=None).text) + table.marks.get(cell.note, "")
+
     headings = [[_one_line(heading.label)] for heading in table.headings]
     start = 0
     for group, width in table.groups:  # named once, above its first column
@@ -159,7 +177,7 @@ def _grid(table: Table) -> str:
         start += width
     height = max(map(len, headings))
     return tabulate(
-        [[_one_line(c.text) + table.marks.get(c.note, "") for c in row] for row in table.cells],
+        [[written(cell) for cell in row] for row in table.cells],
         ["\n" * (height - len(lines)) + "\n".join(lines) for lines in headings],
         colglobalalign="right",
         colalign=["global" if numeric else "left" for numeric in table.numeric],

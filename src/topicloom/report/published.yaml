@@ -259,7 +259,7 @@ timings:  # seconds per document
     graphseg: {wiki50: 23.6}
 
 statistics:  # a length or a count is its mean, then its standard deviation if that was given
-  source: the survey 《话题分割模型综述》, which collects them from the papers
+  source: a Chinese survey of topic segmentation models, which quotes the papers
   corpora:
     wiki727k: {documents: 727746, segment_length: [13.6, 20.3], segments: [3.48, 2.23]}
     choi: {documents: 920, segment_length: [7.4, 2.96], segments: [9.98, 0.12]}

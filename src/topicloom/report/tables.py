@@ -1,7 +1,7 @@
 """A table, apart from how it is written down."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 from string import ascii_lowercase
@@ -59,6 +59,10 @@ class Table:
     @property
     def full_caption(self) -> str:
         return f"{self.caption} {self.legend}".strip()
+
+    def with_columns(self, kept: Sequence[int]) -> "Table":
+        headings = [self.headings[i] for i in kept]
+        return replace(self, headings=headings, rows=[[row[i] for i in kept] for row in self.rows])
 
     @cached_property
     def cells(self) -> list[list[Cell]]:
