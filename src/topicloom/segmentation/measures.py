@@ -105,7 +105,8 @@ def _window_terms(errors: list[int], probes: list[int], convention: Convention) 
     terms = np.array([errors, probes], dtype=float)
     if convention == "koshorek":
         return terms
-    return terms / np.maximum(terms[1], 1)  # every document with a probe weighs the same
+    # As in segeval, a document that is too short for a probe counts as free of errors.
+    return np.array([terms[0] / np.maximum(terms[1], 1), np.ones(len(probes))])
 
 
 def _f1_terms(found: Boundaries) -> np.ndarray:
