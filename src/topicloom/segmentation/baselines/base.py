@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -14,6 +16,9 @@ from topicloom.segmentation.predictions import Prediction
 
 SettingsT = TypeVar("SettingsT", bound=BaselineSettings)
 
+WINDOW = 1000  # units that a quadratic method sees at once
+MARGIN = 100  # units at a window's inner edges that serve as context only
+
 
 class Baseline(Generic[SettingsT]):
     def __init__(self, settings: SettingsT, seed: int, vocabulary: Vocabulary | None = None):
@@ -23,6 +28,31 @@ class Baseline(Generic[SettingsT]):
 
     def given_count(self, document: Segmented) -> int | None:
         return len(document.sections) if self.settings.count_given and document.sections else None
+
+
+class WindowedBaseline(Baseline[SettingsT], ABC):
+    """A method that compares all units with each other, so reads long documents in windows."""
+
+    @abstractmethod
+    def segment(self, units: list[str], count: int | None) -> tuple[np.ndarray, np.ndarray]:
+        """For two units or more: the strength of the gap before each, and the gaps to cut."""
+
+    def predict(self, documents: Sequence[Segmented]) -> list[Prediction]:
+        return [self._predict(document.units, self.given_count(document)) for document in documents]
+
+    def _predict(self, units: list[str], count: int | None) -> Prediction:
+        if len(units) < 2:
+            return from_strengths(np.zeros(len(units)), [])
+        if len(units) <= WINDOW:
+            return from_strengths(*self.segment(units, count), count)
+        strengths, cuts = np.zeros(len(units)), []
+        for start in range(0, len(units), WINDOW - 2 * MARGIN):
+            end = min(start + WINDOW - 2 * MARGIN, len(units))
+            first = min(max(start - MARGIN, 0), len(units) - WINDOW)
+            local_strengths, local_cuts = self.segment(units[first : first + WINDOW], None)
+            strengths[start:end] = local_strengths[start - first : end - first]
+            cuts += [cut for cut in (local_cuts + first).tolist() if start <= cut < end]
+        return from_strengths(strengths, cuts, count)
 
 
 def from_strengths(strengths: np.ndarray, cuts: ArrayLike, count: int | None = None) -> Prediction:

@@ -28,8 +28,8 @@ class BayesSegSettings(BaselineSettings):
 
 class GraphSegSettings(BaselineSettings):
     words: str = "word2vec"  # the word-vector encoder
-    edge_share: float = Field(0.1, gt=0, lt=1)  # the share of sentence pairs that get an edge
-    min_units: PositiveInt = 3  # a shorter segment joins a neighbour
+    edge_share: float = Field(0.05, gt=0, lt=1)  # the share of sentence pairs that get an edge
+    min_units: PositiveInt = 5  # a shorter segment joins a neighbour
 
 
 class OrderedTopicsSettings(BaselineSettings):
