@@ -5,9 +5,11 @@ import logging
 import random
 import re
 from array import array
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
@@ -40,6 +42,8 @@ def prepare(settings: CorpusSettings, root: Path | None, target: Path, threads: 
     if not form.shuffled:
         rows = _shuffled(rows, settings.split_seed, target.parent)
     placed = _selected(_dealt(rows, settings), settings, 1 if form.keep_single else 2, root)
+    if settings.units == "paragraphs":
+        placed = ((split, by_paragraph(each, settings.language)) for split, each in placed)
     if settings.topics:
         placed = _labelled(placed, settings.topics, target.parent)
     write_corpus(target, placed)
@@ -53,6 +57,26 @@ def outline(document: Segmented, depth: int, lead: bool) -> Segmented:
     if sections and sections[0].level == 0 and not lead:
         return document.window(document.spans[0][1], len(document.units))
     return document
+
+
+def by_paragraph(document: Segmented, language: str) -> Segmented:
+    """The same document with its paragraphs as units."""
+    if not document.paragraphs:
+        raise UserError(f"{document.id}: `units: paragraphs` needs a format that marks paragraphs")
+    starts = sorted({*document.paragraphs, *document.starts})
+    space = "" if language in ("zh", "ja") else " "
+
+    def holding(positions: list[int]) -> list[int]:
+        return sorted({bisect_right(starts, position) - 1 for position in positions})
+
+    return Segmented(
+        document.id,
+        [space.join(document.units[a:b]) for a, b in pairwise([*starts, len(document.units)])],
+        [replace(each, start=bisect_right(starts, each.start) - 1) for each in document.sections],
+        holding(starts),
+        holding(document.linked),
+        holding(document.bold),
+    )
 
 
 def normalise_heading(title: str) -> str:

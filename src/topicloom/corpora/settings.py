@@ -1,6 +1,8 @@
 """How a segmentation corpus is described in the config."""
 
-from pydantic import NonNegativeFloat, PositiveInt
+from typing import Literal
+
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from topicloom.documents import Split
 from topicloom.settings import Settings
@@ -20,5 +22,6 @@ class CorpusSettings(Settings):
     max_documents: dict[Split, PositiveInt] = {}
     depth: PositiveInt = 1  # the deepest heading level that counts as a boundary
     lead: bool = False  # whether the text before the first heading is kept
-    topics: int = 0  # label sections with this many of the commonest normalised headings
+    units: Literal["sentences", "paragraphs"] = "sentences"  # "sentences" keeps the corpus's own
+    topics: NonNegativeInt = 0  # label sections with this many of the commonest headings
     keep_overlap: bool = False  # train on documents that overlap a test set: Choi's usual split
