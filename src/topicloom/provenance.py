@@ -1,5 +1,7 @@
 """Where a score came from."""
 
+import platform
+import re
 import subprocess
 from pathlib import Path
 
@@ -27,6 +29,7 @@ def commit() -> str:
 
 
 def processor() -> str:
-    import cpuinfo
-
-    return str(cpuinfo.get_cpu_info().get("brand_raw", "unknown CPU"))
+    # py-cpuinfo would take a second in every job.
+    table = Path("/proc/cpuinfo")
+    named = re.search(r"model name\s*: (.*)", table.read_text()) if table.exists() else None
+    return named[1] if named else f"{platform.system()} {platform.machine()} CPU"

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 import torch
 
 from topicloom.errors import UserError
+from topicloom.provenance import processor
 from topicloom.training.settings import Device
 
 
@@ -32,3 +33,7 @@ def mixed_precision(device: torch.device) -> AbstractContextManager[object]:
     else:
         native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
     return torch.autocast(device.type, torch.bfloat16, enabled=native)
+
+
+def describe_device(device: torch.device) -> str:
+    return torch.cuda.get_device_name(device) if device.type == "cuda" else processor()

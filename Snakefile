@@ -1,0 +1,21 @@
+"""topicloom: train and score every model, and draw the papers' tables and figures."""
+
+from snakemake.utils import min_version
+
+min_version("9.20")
+
+
+report: "rules/captions/workflow.rst"
+
+
+include: "rules/common.smk"
+include: "rules/data.smk"
+include: "rules/segmentation.smk"
+include: "rules/report.smk"
+
+
+rule fetch:
+    """Download everything that the run needs. No other rule uses the network."""
+    input:
+        sorted(DOWNLOADS),
+    localrule: True

@@ -1,0 +1,198 @@
+"""Topic segmentation: train, predict and score. A run is MODEL.TRAINING_CORPUS."""
+
+from topicloom.segmentation.registry import ARCHITECTURES, NEURAL_MODEL
+
+RUNS, PLAN = PLANNER.runs, PLANNER.plan
+SEGMENTATION = f"{OUT}/segmentation"
+SEGMENTATION_SCORES = f"{OUT}/scores/segmentation"
+TIMING = CONFIG.segmentation.timing
+
+
+wildcard_constraints:
+    run=one_of(RUNS),
+    seed=r"\d+",
+
+
+def run_encoders(name):
+    run = RUNS[name]
+    return {role: PLANNER.encoder_id(own, run.train) for role, own in run.recipe.encoders.items()}
+
+
+def run_encoder_files(w):
+    return [file for encoder in run_encoders(w.run).values() for file in encoder_files(encoder)]
+
+
+def run_features(name, corpus, part):
+    encoders = run_encoders(name).values() if RUNS[name].recipe.trained else []
+    return [f"{OUT}/features/{encoder}/{corpus}.{part}" for encoder in encoders]
+
+
+def run_model(name, seed):
+    run = RUNS[name]
+    if not run.recipe.trained:
+        return []
+    return [f"{SEGMENTATION}/models/{run.recipe.weights}.{run.train}.{seed}"]
+
+
+def run_params(script, name, seed, device=CONFIG.device):
+    """All that a job's result depends on, besides its input files."""
+    recipe = RUNS[name].recipe
+    return {
+        "architecture": recipe.architecture,
+        "settings": recipe.settings.model_dump(),
+        "encoders": {role: encoder_params(own) for role, own in run_encoders(name).items()},
+        "device": device if recipe.trained else "cpu",
+        "seed": int(seed),
+        "code": code(
+            script, ARCHITECTURES[recipe.architecture].path, *[NEURAL_MODEL] * recipe.trained
+        ),
+    }
+
+
+def run_names(name, seed):
+    run = RUNS[name]
+    return {"preset": PRESET, "model": run.model, "train": run.train, "seed": int(seed)}
+
+
+def run_card(name):
+    corpus = PLAN.corpora[RUNS[name].train]
+    return {"data": RUNS[name].train, "licence": corpus.licence, "credit": corpus.credit}
+
+
+def scored_by_word(name):
+    tables = [table for table in PLAN.tables.values() if "word_pk" in table.measures]
+    columns = [column for table in tables for column in table.columns]
+    return sorted({column.test for column in columns if name in column.runs.values()})
+
+
+if "segmentation" in tracks_to_run():
+    corpora = [name for name in PLAN.corpora if not PLANNER.missing(name)]
+    SCORES[PRESET, "segmentation"] = [
+        f"{SEGMENTATION_SCORES}/plan.json",
+        *(f"{SEGMENTATION_SCORES}/corpora/{name}.json" for name in corpora),
+        *(f"{SEGMENTATION_SCORES}/timings/{name}.json" for name in PLANNER.timed()),
+        *(
+            f"{SEGMENTATION_SCORES}/runs/{name}.{seed}.json"
+            for name, run in RUNS.items()
+            for seed in PLANNER.seeds(run)
+            if run.tests
+        ),
+    ]
+    for name in corpora:
+        DOWNLOADS.update(root for own in (name, *held_out(name)) for root in corpus_root(own))
+    for name in RUNS:
+        DOWNLOADS.update(*map(encoder_downloads, run_encoders(name).values()))
+
+
+rule train_segmenter:
+    input:
+        corpus=lambda w: prepared(RUNS[w.run].train),
+        overlap=lambda w: overlap(RUNS[w.run].train),
+        features=lambda w: run_features(w.run, RUNS[w.run].train, "fit"),
+        encoders=run_encoder_files,
+    output:
+        directory(f"{SEGMENTATION}/models/{{run}}.{{seed}}"),
+    log:
+        f"{OUT}/logs/train/{{run}}.{{seed}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/train/{{run}}.{{seed}}.tsv"
+    threads: CONFIG.threads
+    resources:
+        gpu=GPU,
+        mem_mb=8000,
+        runtime=1440,
+    params:
+        run=lambda w: run_params("train_segmenter.py", w.run, w.seed) | {"card": run_card(w.run)},
+        # Not an output, which Snakemake would delete when the job is killed.
+        checkpoint=f"{SEGMENTATION}/checkpoints/{{run}}.{{seed}}.pt",
+    script:
+        "../scripts/train_segmenter.py"
+
+
+rule predict_segments:
+    input:
+        corpus=prepared("{corpus}"),
+        model=lambda w: run_model(w.run, w.seed),
+        features=lambda w: run_features(w.run, w.corpus, "test"),
+        encoders=run_encoder_files,
+    output:
+        f"{SEGMENTATION}/predictions/{{run}}.{{seed}}/{{corpus}}.npz",
+    log:
+        f"{OUT}/logs/predict/{{run}}.{{seed}}/{{corpus}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/predict/{{run}}.{{seed}}/{{corpus}}.tsv"
+    threads: CONFIG.threads
+    resources:
+        gpu=lambda w: GPU * RUNS[w.run].recipe.trained,
+        mem_mb=8000,
+        runtime=240,
+    params:
+        run=lambda w: run_params("predict_segments.py", w.run, w.seed),
+    script:
+        "../scripts/predict_segments.py"
+
+
+rule score_segments:
+    input:
+        corpora=lambda w: [prepared(test) for test in RUNS[w.run].tests],
+        predictions=lambda w: [
+            f"{SEGMENTATION}/predictions/{w.run}.{w.seed}/{test}.npz" for test in RUNS[w.run].tests
+        ],
+        model=lambda w: run_model(w.run, w.seed),
+    output:
+        f"{SEGMENTATION_SCORES}/runs/{{run}}.{{seed}}.json",
+    log:
+        f"{OUT}/logs/score/{{run}}.{{seed}}.log",
+    params:
+        run=lambda w: run_names(w.run, w.seed)
+        | {"convention": CONFIG.segmentation.convention, "by_word": scored_by_word(w.run)},
+        code=lambda w: code("score_segments.py", "topicloom.segmentation.scores:RunScores"),
+    script:
+        "../scripts/score_segments.py"
+
+
+rule time_segmenter:
+    input:
+        corpus=prepared(TIMING.corpus),
+        model=lambda w: run_model(w.run, CONFIG.seeds[0]),
+        encoders=run_encoder_files,
+    output:
+        f"{SEGMENTATION_SCORES}/timings/{{run}}.json",
+    log:
+        f"{OUT}/logs/time/{{run}}.log",
+    threads: 1
+    resources:
+        mem_mb=8000,
+        runtime=120,
+    params:
+        run=lambda w: run_params("time_segmenter.py", w.run, CONFIG.seeds[0], "cpu"),
+        names=lambda w: run_names(w.run, CONFIG.seeds[0]) | {"corpus": TIMING.corpus},
+        documents=TIMING.documents,
+    script:
+        "../scripts/time_segmenter.py"
+
+
+rule describe_corpus:
+    input:
+        corpus=prepared("{corpus}"),
+        overlap=lambda w: [overlap(w.corpus)] if w.corpus in PLANNER.held_out else [],
+    output:
+        f"{SEGMENTATION_SCORES}/corpora/{{corpus}}.json",
+    log:
+        f"{OUT}/logs/describe/{{corpus}}.log",
+    params:
+        code=lambda w: code("describe_corpus.py"),
+    script:
+        "../scripts/describe_corpus.py"
+
+
+rule write_plan:
+    output:
+        f"{SEGMENTATION_SCORES}/plan.json",
+    log:
+        f"{OUT}/logs/plan.log",
+    localrule: True
+    params:
+        plan=lambda w: PLAN.model_dump_json(indent=1),
+    script:
+        "../scripts/write_plan.py"

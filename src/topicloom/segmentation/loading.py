@@ -1,0 +1,48 @@
+"""From what a user names, a model or a folder, to something that predicts."""
+
+from pathlib import Path
+from typing import Any
+
+from topicloom.errors import UserError, unknown_name
+from topicloom.naming import resolve
+from topicloom.segmentation.predictions import Predictor
+from topicloom.training.folders import read_model, writing_model
+
+_UNTRAINED = ("texttiling", "c99", "bayesseg", "no_boundaries")
+
+
+def load_predictor(model: str | Path, device: Any = "auto") -> Predictor:
+    if model in _UNTRAINED:
+        return _baseline(str(model), {})
+    folder = Path(model)
+    if not folder.exists():
+        raise UserError(
+            f"{unknown_name('model', model, _UNTRAINED)} "
+            "Any other model is trained first, and given as its folder."
+        )
+    config = read_model(folder, "segmentation")
+    if config["name"] in _UNTRAINED:
+        return _baseline(config["name"], config["settings"])
+    from topicloom.segmentation.neural import NeuralModel
+
+    return NeuralModel.load(folder, device)
+
+
+def save_predictor(predictor: Any, folder: Path) -> None:
+    if hasattr(predictor, "save"):
+        predictor.save(folder)
+        return
+    from topicloom.segmentation.registry import ARCHITECTURES
+
+    name = next(n for n in _UNTRAINED if resolve(ARCHITECTURES[n].path) is type(predictor))
+    with writing_model(
+        folder, "segmentation", {"name": name, "settings": predictor.settings.model_dump()}
+    ):
+        pass  # a baseline has no weights
+
+
+def _baseline(name: str, settings: dict[str, Any]) -> Predictor:
+    from topicloom.segmentation.registry import ARCHITECTURES
+
+    architecture = ARCHITECTURES[name]
+    return resolve(architecture.path)(architecture.settings(**settings), 0)
