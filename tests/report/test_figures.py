@@ -27,7 +27,7 @@ def test_bytes_depend_on_neither_the_date_nor_the_users_style(tmp_path, monkeypa
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1000")
     with matplotlib.rc_context({"figure.facecolor": "red", "text.usetex": True}):
         assert drawn("主题 $\\unknown$", tmp_path / "b") == first
-    assert set(first) == {"f.pdf", "f.png"}
+    assert set(first) == {"f.pdf", "f.png", "f.txt"}
 
 
 def test_chinese_has_glyphs(tmp_path):

@@ -164,13 +164,13 @@ def test_the_page_is_whole_offline_and_keeps_text_as_text(scores, tmp_path):
     assert sorted(link[1:] for link in links if not link.startswith("data:")) == sorted(ids)
     names = {"headline", "one_document", "quality_against_speed", "first", "dev_curves"}
     assert {p.name for p in figures.iterdir()} == {
-        f"{n}.{s}" for n in names for s in ("pdf", "png")
+        f"{n}.{s}" for n in names for s in ("pdf", "png", "txt")
     }
     with (tables / "time_per_document.csv").open(encoding="utf-8") as file:
         [row] = [row for row in csv.reader(file) if row[0] == "Random"]
     timing = json.loads((scores / "timings/random.none.json").read_text())
     assert float(row[2]) == pytest.approx(1000 * timing["seconds"] / 20, abs=1e-4)
-    assert (tmp_path / "summary.txt").read_text(encoding="utf-8").startswith("Transfer, in brief")
+    assert (tmp_path / "summary.txt").read_text(encoding="utf-8").startswith("Transfer\n")
 
 
 def test_a_plan_without_scores_still_gives_a_page(tmp_path):
@@ -180,7 +180,7 @@ def test_a_plan_without_scores_still_gives_a_page(tmp_path):
     assert "Textseg" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", ["../escape", "headline", "All_Scores"])
+@pytest.mark.parametrize("name", ["../escape", "corpus_statistics", "All_Scores"])
 def test_a_table_cannot_overwrite_another_file(tmp_path, name):
     write_scores(tmp_path, {name: table("T", MODELS, [("a", "b")])})
     with pytest.raises(UserError, match="rename the table"):

@@ -1,6 +1,7 @@
 """The one style of every figure, and saving it so that equal scores give equal bytes."""
 
 import io
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -71,6 +72,8 @@ def write_figure(figure: Figure, folder: Path) -> None:
     # A palette makes the file a third of the size.
     image = image.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
     image.save(folder / f"{figure.name}.png", dpi=(DPI, DPI))
+    caption = f"{figure.title}\n\n{textwrap.fill(figure.caption, 80)}\n"
+    (folder / f"{figure.name}.txt").write_text(caption, encoding="utf-8")
 
 
 @cache

@@ -16,13 +16,17 @@ HEADLINE_COLUMNS = 4
 def section(folder: Path) -> Section:
     results = Results(folder)
     plan = results.plan
+    tables = {n: comparisons.planned_tables(results, n, table) for n, table in plan.tables.items()}
     items: list[Table | Figure] = []
     headline = None
     scored = [name for name, table in plan.tables.items() if results.scored_columns(table)]
     if scored:
         name = HEADLINE if HEADLINE in scored else scored[0]
         brief = _in_brief(results, plan.tables[name])
-        headline = comparisons.comparison(results, "headline", brief)
+        if len(tables[name]) == 1:
+            headline = tables[name].pop()
+        else:
+            headline = comparisons.comparison(results, "headline", brief)
         items += [
             headline,
             *plots.scores(results, "headline", brief),
@@ -30,7 +34,7 @@ def section(folder: Path) -> Section:
             *plots.quality_against_speed(results),
         ]
     for name, planned in plan.tables.items():
-        items += comparisons.planned_tables(results, name, planned)
+        items += tables[name]
         if planned.sweep:
             items += plots.sweep(results, name, planned)
     items += [

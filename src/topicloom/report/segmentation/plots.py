@@ -81,7 +81,7 @@ def sweep(results: Results, name: str, planned: PlannedTable) -> Iterator[Figure
                 label = column_label(results, column, columns)
                 axes.errorbar(places, values, errors, elinewidth=0.7, label=label)
             axes.set_xticks(range(len(ticks)), [f"{tick:g}" for tick in ticks])
-            axes.set(xlabel=planned.sweep, ylabel=axis_label(measure))
+            axes.set(xlabel=f"Setting: {planned.sweep}", ylabel=axis_label(measure))
         canvas.legend(*grid[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
 
     if columns and planned.measures:
@@ -210,6 +210,7 @@ def dev_curves(results: Results, planned: PlannedTable) -> Iterator[Figure]:
         caption = sentences(
             "The dev measure that stops each model's training on "
             + listed(describe_corpus(results, run.train) for run in runs),
+            "Models differ in that measure: Pk should fall, and F1 and MAP should rise",
             "There is a line per seed, and each panel has its own scale",
             "A curve that is still moving at its end was cut short by the preset's budget",
             describe_runs(run.provenance for run in runs),

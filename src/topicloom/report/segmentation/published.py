@@ -69,7 +69,7 @@ def published(models: Sequence[str], column: Column, measure: Measure) -> Publis
 
 
 def as_printed(numbers: Sequence[Number], note: str = "") -> Cell:
-    """A number, or a mean and its standard deviation, with the decimals that it was published with."""
+    """A number, or a mean and its standard deviation, with its published decimals."""
     if not numbers:
         return Cell()
     digits = max(len(str(number).partition(".")[2]) for number in numbers)
