@@ -39,7 +39,7 @@ encoding_option = click.option(
     help="The input's encoding, if it is not UTF-8, UTF-16, GBK or Windows-1252.",
 )
 device_option = click.option(
-    "--device", default="auto", show_default=True, help="auto, cpu, cuda or cuda:N."
+    "--device", type=click.Choice(["auto", "cpu", "cuda", "mps"]), default="auto", show_default=True
 )
 seed_option = click.option(
     "--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True

@@ -25,7 +25,7 @@ _TAG = re.compile(
 )
 _SOUND = re.compile(r"\[[^\[\]]{1,30}\]|[♪♫ ]+")
 _TIMING = re.compile(r"\s*-?\d+:[\w:.,]+\s*--?>")  # damaged ones too
-_VTT_REMARK = ("WEBVTT", "NOTE", "STYLE", "REGION")
+_VTT_REMARK = re.compile(r"\s*WEBVTT|NOTE(?:\s|$)|(?:STYLE|REGION)\s*$")
 
 
 class _Caption(NamedTuple):
@@ -41,20 +41,21 @@ def read_webvtt(text: str, name: str) -> Document:
     captions: list[_Caption] = []
     dropped = []
     for number, lines in _vtt_blocks(text):
-        if lines[0].startswith(_VTT_REMARK) and not any(map(_TIMING.match, lines)):
-            continue
-        if not any(map(_TIMING.match, lines)):
-            if not captions:
-                dropped.append(Dropped("before the first cue", "\n".join(lines), number))
-            else:  # after a blank line inside a cue, or YouTube's line of one space
-                captions[-1].lines.extend(lines)
+        timing = next((at for at, line in enumerate(lines) if _TIMING.match(line)), None)
+        loose = lines if timing is None else lines[: max(timing - 1, 0)]  # less the cue's name
+        if loose and not _VTT_REMARK.match(loose[0]):
+            if captions:  # after a blank line inside a cue, or YouTube's line of one space
+                captions[-1].lines.extend(loose)
+            else:
+                dropped.append(Dropped("before the first cue", "\n".join(loose), number))
+        if timing is None:
             continue
         # A cue at a time, because the library passes over a damaged one in silence.
         try:
-            (cue,) = webvtt.from_string("\n".join(["WEBVTT", "", *lines])).captions
+            (cue,) = webvtt.from_string("\n".join(["WEBVTT", "", *lines[timing:]])).captions
         except (ValueError, webvtt.errors.MalformedCaptionError) as error:
             raise UserError(
-                f"{name}:{number}: a cue needs a line such as 00:00:01.000 --> 00:00:02.500"
+                f"{name}:{number + timing}: a cue needs a line such as 00:00:01.000 --> 00:00:02.500"
             ) from error
         start, end = (time.in_milliseconds() / 1000 for time in (cue.start_time, cue.end_time))
         captions.append(_Caption(start, end, list(cue.lines)))
@@ -69,8 +70,8 @@ def _vtt_blocks(text: str) -> Iterator[tuple[int, list[str]]]:
     first, timed = 1, False
     for number, line in enumerate([*LINE_END.split(text), ""], 1):
         is_time = _TIMING.match(line) is not None
-        if block and (not line.strip() or (is_time and (timed or block[0].startswith("WEBVTT")))):
-            if is_time and block[-1].strip().isdecimal():
+        if block and (not line.strip() or (is_time and timed)):
+            if is_time and len(block) > 2 and block[-1].strip().isdecimal():
                 block.pop()  # the next cue's number
             yield first, block
             block, timed = [], False

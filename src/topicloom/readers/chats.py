@@ -30,9 +30,9 @@ _QQ = re.compile(
     rf"{_DATE}\s(?:星期.\s)?{_TIME}\s+(?:【[^】]*】)?(?P<name>.{{0,60}}?)"
     r"(?:\((?P<number>\d{5,})\)|<(?P<mail>[^<>\s]+@[^<>\s]+)>)?"
 )
-_QQ_BANNER = re.compile(r"={20,}|消息记录（.*）|消息(?:分组|对象)[:：].*")
 _STAMP = re.compile(rf"\[?(?:{_DATE},?\s+)?{_TIME}\]?")
-_WECHAT = re.compile(rf"(?P<name>\S.{{0,59}}?)[:,：]?\s+{_STAMP.pattern}")
+_NO_NAME = re.compile(r"[:：，。]|\s(?:at|on|by|am|um)$|(?:\s+\S+){4}")
+_NAME_AND_TIME = re.compile(rf"(?P<name>\S.{{0,59}}?)[:,：]?\s+{_STAMP.pattern}")
 _LEADING_STAMP = re.compile(rf"\(?{_STAMP.pattern}\)?(?:\s+-)?\s+")
 _MARKS = "\u200e\u200f\u202a\u202c\u2068\u2069\ufeff"  # apps put them around names and notices
 _WITHOUT_MARKS = dict.fromkeys(map(ord, _MARKS))
@@ -55,8 +55,8 @@ Opener = Callable[[str], _Post | None]
 def read_chat(text: str, name: str) -> Document | None:
     """The chat in `text`, or None if it is something else."""
     sample = [line for line in _lines(text[:_SAMPLE]) if line.strip()]
-    for kind, opener in _OPENERS.items():
-        if _fits(kind, sample, [opener(line) for line in sample]):
+    for opener, kind in _OPENERS.items():
+        if _fits(opener, sample):
             return _document(name, kind, _lines(text), opener)
     return None
 
@@ -85,28 +85,28 @@ def _whatsapp(line: str) -> _Post | None:
 
 
 def _qq(line: str) -> _Post | None:
-    if _QQ_BANNER.fullmatch(line):
-        return _Post(None, text=line)
     header = _QQ.fullmatch(line)
     if header is None:
         return None
     account = header["number"] or header["mail"]
     if account in QQ_SYSTEM or header["name"] in QQ_SYSTEM:
         return _Post(None, header)
-    if not (account or could_be_name(header["name"])):
+    if not (account or (line.count(":") == 2 and could_be_name(header["name"]))):
         return None
     return _Post(header["name"].strip() or account, header, account=account)
 
 
 def _wechat(line: str) -> _Post | None:
-    header = _WECHAT.fullmatch(line)
-    if header is None:
-        return None
-    name = header["name"]
-    # "See you at 7:40" has this shape too; a full date and time is surer evidence.
-    dated = header["date"] and len(header["date"]) >= 8
-    short = len(name.split()) <= 4 and not re.search(r"[:：，。]|\s(?:at|on|by|am|um)$", name)
-    if short and (dated or (could_be_name(name) and not name.split()[-1].islower())):
+    header = _NAME_AND_TIME.fullmatch(line)
+    if header and header["date"] and not _NO_NAME.search(header["name"]):
+        return _Post(header["name"], header)
+    return None
+
+
+def _undated(line: str) -> _Post | None:
+    """A name and a bare time. "See you at 7:40" has this shape too, so more is asked of the name."""
+    header = _NAME_AND_TIME.fullmatch(line)
+    if header and could_be_name(name := header["name"]) and not name.split()[-1].islower():
         return _Post(name, header)
     return None
 
@@ -118,15 +118,22 @@ def _named(line: str) -> _Post | None:
     return _Post(label[0], stamp, label[1]) if label else None
 
 
-_OPENERS: dict[str, Opener] = {"whatsapp": _whatsapp, "qq": _qq, "wechat": _wechat, "chat": _named}
+_OPENERS: dict[Opener, str] = {
+    _whatsapp: "whatsapp",
+    _qq: "qq",
+    _wechat: "wechat",
+    _undated: "chat",
+    _named: "chat",
+}
 
 
-def _fits(kind: str, lines: list[str], posts: list[_Post | None]) -> bool:
+def _fits(opener: Opener, lines: list[str]) -> bool:
+    posts = [opener(line) for line in lines]
     opened = [post for post in posts if post]
     speakers = Counter(post.speaker for post in opened if post.speaker)
     if not speakers or not any(posts[:12]):
         return False
-    if kind == "whatsapp":
+    if opener is _whatsapp:
         return speakers.total() * 4 >= len(opened) and (posts[0] is not None or len(opened) > 2)
     if any(post.account for post in opened):
         return True
@@ -135,14 +142,13 @@ def _fits(kind: str, lines: list[str], posts: list[_Post | None]) -> bool:
     # People come back to a conversation. The labels of a form or a glossary don't.
     returns = speakers.total() - len(speakers)
     share = speakers.total() / max(sum(not NOTICE.fullmatch(line) for line in lines), 1)
-    if kind == "chat":
+    if opener is _named:
         brief = share >= 0.75 and len(speakers) <= 6
         lively = returns * 2 >= len(speakers) and share >= (0.1 if returns > 3 else 0.3)
         return len(speakers) > 1 and (brief or lively)
-    dated = all(post.stamp and post.stamp["date"] for post in opened if post.speaker)
     answered = sum(bool(post and not following) for post, following in pairwise(posts))
     has_bodies = answered * 2 > speakers.total() > 1
-    return has_bodies and (share >= 0.1 if returns else dated and share >= 0.25)
+    return has_bodies and (share >= 0.1 if returns else opener is not _undated and share >= 0.25)
 
 
 def _document(name: str, kind: str, lines: list[str], opener: Opener) -> Document:

@@ -10,9 +10,7 @@ from topicloom.readers.source import LINE_END
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-_MARKUP = re.compile(
-    r"[\n\r] {0,3}(?:#{1,6} +\S|```|~~~|={3,} *[\n\r]|(?:\| *)?:?-+:? *\||-{3,} *[\n\r])"
-)
+_MARKUP = re.compile(r"\n {0,3}(?:#{1,6} +\S|```|~~~|(?:={3,}|-{3,}) *\n|(?:\| *)?:?-+:? *\|)")
 _FRONT_MATTER = re.compile(r"---\s*\n[\w-]+:(?:.*\n){1,200}?(?:---|\.\.\.)[ \r]*\n")
 _FENCED: dict[str, BlockKind] = {"heading_open": "heading", "fence": "code", "table_open": "table"}
 
@@ -23,7 +21,7 @@ def read_markdown(text: str, name: str) -> Document:
 
 def read_plain(text: str, name: str) -> Document:
     """Text of no declared form. Markdown's headings, fences and tables count; indents don't."""
-    if _MARKUP.search(f"\n{text}"):
+    if _MARKUP.search("\n" + text.replace("\r", "\n")):
         blocks = _blocks(text, _FENCED, longest_title=1)
         if any(block.kind != "prose" for block in blocks):
             return Document(name, text, "markdown", blocks)

@@ -11,8 +11,7 @@ _WINDOW = 1000
 _MARGIN = 40
 
 # sentencex panics on some spaces outside ASCII, and can't be given half a surrogate pair.
-_ODD_SPACE = re.compile(r"[\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_UNSAFE = re.compile(r"[\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ud800-\udfff]")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*")
 _GERMAN = re.compile(r" (?:der|die|das|und|ist|nicht|von|mit|ein|eine|den|im|ich|wir|zu) ")
 _ENGLISH = re.compile(r" (?:the|and|is|not|of|with|a|to|that|we|you|it) ")
@@ -54,8 +53,8 @@ def guess_language(text: str) -> str:
 def _tamed(text: str) -> str:
     """The text with plain spaces and line feeds, and every character still in its place."""
     if not text.isascii():
-        text = _SURROGATE.sub("\ufffd", _ODD_SPACE.sub(" ", text))
-    return text.replace("\r\n", " \n").replace("\r", "\n")
+        text = _UNSAFE.sub(lambda odd: " " if odd[0].isspace() else "\ufffd", text)
+    return text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text
 
 
 def _ends(text: str, language: str) -> Iterator[int]:

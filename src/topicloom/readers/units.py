@@ -14,6 +14,7 @@ from topicloom.readers.sentences import guess_language, sentence_spans
 _LONGEST_SENTENCE = 600
 _SHORT_UNIT = 110
 _SHORTEST_CUE = 16
+_NARROWEST_WRAP = 40
 _WIDEST_WRAP = 130  # characters
 
 _PARAGRAPH = re.compile(r"\S(?:[^\n\r]++|(?:\r\n?+|\n)(?![^\S\n\r]*+[\n\r]))*+")
@@ -41,12 +42,13 @@ class Units:
     paragraphs: list[int] = field(default_factory=list)  # and turns; none if the text has none
     pauses: list[int] = field(default_factory=list)
     headings: dict[int, int] = field(default_factory=dict)  # the highest level above the unit
+    language: str = "en"
 
 
 def split_units(document: Document) -> Units:
     """Headings and speakers' names are no units; a code block or a table is one."""
-    text, units = document.text, Units()
-    language = guess_language(text)
+    text, language = document.text, guess_language(document.text)
+    units = Units(language=language)
     cue_starts = [cue.start for cue in document.cues]
     pauses = set(document.pauses)
     lead: int | None = None  # where the headings and labels before the next unit begin
@@ -102,13 +104,31 @@ def _completed(units: Units, document: Document) -> Units:
 def _written(
     text: str, block: Block, language: str, paragraphs: list[int], first: int
 ) -> list[Span]:
+    """The block's sentences. Those that open a paragraph are added to `paragraphs`."""
+    shift = block.start
+    sentences = iter(sentence_spans(text[shift : block.end], language))
+    opens = closes = shift  # of the current sentence, which a line's end may cut short
     spans: list[Span] = []
     for paragraph in _PARAGRAPH.finditer(text, block.start, block.end):
         opening = []
         for start, end in _unwrapped(text, *paragraph.span()):
-            if _WORD_CHARACTER.search(text, start, end):  # a rule stays with the unit before it
-                opening.append(first + len(spans))
-                spans += _sentences(text, start, end, language)
+            # A line of signs alone, such as a rule, stays with the unit before it.
+            if not (text[start].isalnum() or _WORD_CHARACTER.search(text, start, end)):
+                continue
+            opening.append(first + len(spans))
+            while opens < end:
+                if closes > start:
+                    if opens < start:
+                        opens = start
+                    last = closes if closes <= end else opens + len(text[opens:end].rstrip())
+                    if last - opens > _LONGEST_SENTENCE // 3:
+                        spans += _shortened(text, opens, last)
+                    else:
+                        spans.append((opens, last))
+                    if closes > end:
+                        break
+                opens, closes = next(sentences, (len(text), 0))
+                opens, closes = opens + shift, closes + shift
         # Lines of several sentences are paragraphs; lines of one are a list.
         several = opening and first + len(spans) - opening[0] > 1.5 * len(opening)
         paragraphs += opening if several else opening[:1]
@@ -117,32 +137,28 @@ def _written(
 
 def _unwrapped(text: str, start: int, end: int) -> list[Span]:
     """The lines of a paragraph, joined where only the width of the page had broken them."""
+    if text.find("\n", start, end - 1) < 0 and text.find("\r", start, end - 1) < 0:
+        return [(start, end)]
     lines = [line.span() for line in _LINE.finditer(text, start, end)]
-    if len(lines) == 1:
-        return lines
-    widths = sorted(last - first for first, last in lines)
-    width = widths[len(widths) * 9 // 10]
-    breaks = [0]
-    for number, ((first, last), (following, _)) in enumerate(pairwise(lines), 1):
-        if text[following].islower() and text[last - 1] not in ".!?":
-            continue
-        if width <= _WIDEST_WRAP and not _LIST_ITEM.match(text, following):
-            word = _FIRST_WORD.match(text, following)
-            needed = last - first + (len(word[0]) if word else 0)
-            if needed >= 0.85 * width and _size(text, first, last) >= 40:
-                continue
-        breaks.append(number)
-    return [(lines[a][0], lines[b - 1][1]) for a, b in pairwise([*breaks, len(lines)])]
-
-
-def _sentences(text: str, start: int, end: int, language: str) -> list[Span]:
-    spans = []
-    for first, last in sentence_spans(text[start:end], language):
-        if last - first > _LONGEST_SENTENCE // 3:
-            spans += _shortened(text, start + first, start + last)
+    width = sorted([last - first for first, last in lines])[len(lines) * 9 // 10]
+    joined = lines[:1]
+    for (first, last), line in pairwise(lines):
+        runs_on = text[line[0]].islower() and text[last - 1] not in ".!?"
+        if runs_on or (width <= _WIDEST_WRAP and _is_full(text, first, last, line[0], width)):
+            joined[-1] = joined[-1][0], line[1]
         else:
-            spans.append((start + first, start + last))
-    return spans
+            joined.append(line)
+    return joined
+
+
+def _is_full(text: str, start: int, end: int, following: int, width: int) -> bool:
+    """Whether the line had no room left for the word that follows it."""
+    word = _FIRST_WORD.match(text, following)
+    return (
+        end - start + (len(word[0]) if word else 0) >= 0.85 * width
+        and _size(text, start, end) >= _NARROWEST_WRAP
+        and not _LIST_ITEM.match(text, following)
+    )
 
 
 def _spoken(

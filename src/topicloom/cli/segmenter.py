@@ -1,0 +1,94 @@
+"""`topicloom train segmenter` and `topicloom evaluate segmenter`."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, astuple
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from topicloom.cli import common
+from topicloom.cli.segment import model_option
+from topicloom.terminal import json_line, printable
+
+if TYPE_CHECKING:
+    from topicloom.segmentation.scores import Convention
+    from topicloom.segmentation.segmenter import Evaluation
+    from topicloom.training.settings import Device
+
+_DATA = click.Path(exists=True, path_type=Path)
+
+
+@click.command("segmenter")
+@click.argument("data", type=_DATA)
+@common.out_option
+@click.option("--dev", type=_DATA, metavar="DATA", help="Labelled documents to tune on.")
+@click.option(
+    "--model", default="fast", show_default=True, metavar="NAME", help="The model to train."
+)
+@click.option(
+    "--epochs", type=click.IntRange(1), metavar="N", help="Passes over the data, at most."
+)
+@common.seed_option
+@common.device_option
+def train(
+    data: Path,
+    out: Path,
+    dev: Path | None,
+    model: str,
+    epochs: int | None,
+    seed: int,
+    device: Device,
+) -> None:
+    """Train a segmenter on your own documents.
+
+    DATA is a file or a folder: Markdown whose headings mark the segments, or JSON Lines such as
+    {"id": "a", "segments": [["One.", "Two."], ["Three."]]}.
+    """
+    from topicloom.segmentation.segmenter import Segmenter
+    from topicloom.training.folders import check_target
+
+    check_target(out)
+    Segmenter.train(data, dev, model=model, device=device, seed=seed, epochs=epochs).save(out)
+    click.echo(printable(f"Saved the model in {out}. Pass that folder as --model."), err=True)
+
+
+@click.command("segmenter")
+@click.argument("data", type=_DATA)
+@model_option
+@click.option(
+    "--convention",
+    type=click.Choice(["koshorek", "sector", "nltk"]),
+    default="koshorek",
+    show_default=True,
+    help="How Pk and WindowDiff are counted.",
+)
+@common.format_option("text", "jsonl")
+@common.output_option
+@common.device_option
+def evaluate(
+    data: Path, model: str, convention: Convention, form: str, output: Path | None, device: Device
+) -> None:
+    """Score a segmenter on labelled documents, beside not cutting at all.
+
+    DATA has the form that `train segmenter` takes.
+    """
+    from topicloom.segmentation.segmenter import Segmenter
+
+    with common.Batch([str(data)]).writing(output) as stream:
+        found = Segmenter.load(model, device).evaluate(data, convention)
+        stream.write(json_line(asdict(found)) if form == "jsonl" else _table(found, model, data))
+
+
+def _table(found: Evaluation, model: str, data: Path) -> str:
+    width = max(len(model), len("no boundaries"))
+    names = ("Pk", "WindowDiff", "Precision", "Recall", "F1")
+    lines = [
+        f"{data}: {found.documents} documents. Percent, by the {found.convention} convention; "
+        "Pk and WindowDiff are errors.",
+        " " * width + "".join(f"{name:>12}" for name in names),
+    ]
+    for name, quality in ((model, found.model), ("no boundaries", found.no_boundaries)):
+        lines.append(f"{name:{width}}" + "".join(f"{value:12.1f}" for value in astuple(quality)))
+    return printable("\n".join(lines) + "\n")
