@@ -7,7 +7,7 @@ import pytest
 from topicloom.corpora.formats.base import Inputs, load_format
 from topicloom.corpora.formats.wikitext import render
 from topicloom.corpora.reading import read_segmented
-from topicloom.corpora.registry import FORMATS
+from topicloom.corpora.registry import EMBEDDED, FORMATS
 from topicloom.documents import Section
 from topicloom.errors import UserError
 
@@ -203,8 +203,8 @@ def test_rst_dt_gives_a_document_for_each_sentence(folder):
     ]
 
 
-def test_every_registered_format_loads():
-    assert all(callable(load_format(name).read) for name in FORMATS)
+def test_every_format_loads_and_the_registry_knows_the_embedded_ones():
+    assert {name for name in FORMATS if load_format(name).embedded} == EMBEDDED
 
 
 def test_a_folder_may_mix_formats(folder):

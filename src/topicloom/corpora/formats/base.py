@@ -4,12 +4,12 @@ import hashlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
-from importlib import import_module
 from pathlib import Path
 
 from topicloom.corpora.registry import FORMATS
 from topicloom.documents import Section, Segmented, Split
 from topicloom.errors import UserError, unknown_name
+from topicloom.naming import resolve
 
 Row = tuple[Split | None, Segmented]  # a document, with the split that its corpus gives it
 
@@ -68,8 +68,7 @@ class Format:
 def load_format(name: str) -> Format:
     if name not in FORMATS:
         raise UserError(unknown_name("corpus format", name, FORMATS))
-    module, attribute = FORMATS[name].split(":")
-    return getattr(import_module(module), attribute)
+    return resolve(FORMATS[name])
 
 
 def split_named_in(*names: str) -> Split | None:
