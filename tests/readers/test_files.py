@@ -63,6 +63,7 @@ def test_another_encoding_has_to_be_named():
         ("a.txt", b'<?xml version="1.0"?><tt></tt>', "XML"),
         ("a.ass", b"[Script Info]\nTitle: x", "SubStation"),
         ("a.json", b'{"name": "x"}', "JSON other than"),
+        ("a.jsonl", b'[\n{"text": "a"}\n]', "JSON other than"),
         ("a.json", b"[1, 2]", "JSON other than"),
         ("a.txt", b'[\n {"name": "x"}\n]', "JSON other than"),
         ("a.json", b'{\n"segments": [', "a.json:2: not valid JSON"),
@@ -73,9 +74,10 @@ def test_another_encoding_has_to_be_named():
         ("a.jsonl", b'{"text": "a"}\n{"body": "b"}', "a.jsonl:2:"),
         ("a.jsonl", b'{"text": "a"}\n{"text"', "a.jsonl:2: not valid JSON"),
         ("a.vtt", b"WEBVTT\n\n00:01.000 --> 00:02.000\na\n\n00:0x.000 --> 9\nb", "a.vtt:6:"),
-        ("a.vtt", b"Just words.", "not a WebVTT"),
+        ("a.vtt", b"Just words.", "a.vtt:1: a cue needs"),
+        ("a.html", b"<div>" * 6000, "nested deeper"),
         ("a.srt", b"Just words.", "a.srt:1:"),
-        ("a.srt", b"1\n00:00:01,000 --> 00:00:02,000\na\n\n2\n00:00:0x --> 3\nb\n", "a.srt:5:"),
+        ("a.srt", b"1\n00:00:01,000 --> 00:00:02,000\na\n\n2\n00:00:0x --> 3\nb\n", "a.srt:6:"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -184,10 +186,11 @@ def test_other_chat_layouts(text):
         "He said: go.\nShe left.\nIt rained all day.\nThen she wrote: stay.",
         "[1] A citation comes first.\nThen prose.",
         "{name} is a template.",
+        "---\nicon: a\ntag: b\n---\ntag: c\nicon: d",
     ],
 )
 def test_prose_that_resembles_other_forms_is_kept(text):
-    assert (one(text).kind, one(text).text) == ("text", text)
+    assert (one(text).turns, one(text).text) == ([], text)
 
 
 def test_a_time_inside_a_message_opens_no_turn():
@@ -209,6 +212,8 @@ def test_a_title_above_a_chat_is_kept():
         "WEBVTT\n00:01.000 --> 00:02.500\na\n\n&lt; b\n2\n00:03.000 --> 00:04.000\nc\n",
         "1\n00:00:01,000 --> 00:00:02,500\n{\\an8}<font color=red>a</font> < b\n \n"
         "2\n00:00:02,500 --> 00:00:03,000\n[Music]\n\n3\n00:00:03.000 --> 00:00:04.000\nc",
+        "1\r\r\n0:00:01,000 --> 0:00:02,500\r\r\na < b\r\r\n\r\r\n"
+        "2\r\r\n0:00:03,000 --> 0:00:04,000\r\r\nc",
         '[{"start": 1, "end": 2.5, "text": "a < b"}, {"start": "3", "end": 4, "text": " c"}]',
         '{"chunks": [{"timestamp": [1, 2.5], "text": "a < b"},{"timestamp": [3, 4], "text": "c"}]}',
         '{"transcription": [{"offsets": {"from": 1000, "to": 2500}, "text": "a < b"},\n'

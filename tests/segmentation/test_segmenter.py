@@ -161,6 +161,10 @@ def test_keywords_set_a_segment_apart():
     assert common[0] == ["olives", "Rome", "wine"]
 
 
+def test_addresses_and_tags_are_no_keywords():
+    assert keywords(['<span class="a">bees</span> https://hives.example/x'], "en") == [["bees"]]
+
+
 def test_keywords_in_german_and_chinese():
     german = "Die Äpfel sind süß, und die „Äpfel“ hängen am Baum – 2024."
     assert keywords([german], "de") == [["Äpfel", "hängen", "süß", "Baum"]]

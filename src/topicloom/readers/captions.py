@@ -25,7 +25,8 @@ _TAG = re.compile(
 )
 _SOUND = re.compile(r"\[[^\[\]]{1,30}\]|[♪♫ ]+")
 _TIMING = re.compile(r"\s*-?\d+:[\w:.,]+\s*--?>")  # damaged ones too
-_VTT_REMARK = re.compile(r"\s*WEBVTT|NOTE(?:\s|$)|(?:STYLE|REGION)\s*$")
+_TIMES_NEEDED = "a cue needs a line of times, such as 00:00:01.000 --> 00:00:02.500"
+_REMARK = re.compile(r"WEBVTT|NOTE(?:\s|$)|(?:STYLE|REGION)\s*$")
 
 
 class _Caption(NamedTuple):
@@ -35,15 +36,17 @@ class _Caption(NamedTuple):
     speaker: str | None = None
 
 
-def read_webvtt(text: str, name: str) -> Document:
+def read_subtitles(text: str, name: str) -> Document:
+    """WebVTT, or SRT: the same without a header, and with commas in its times."""
     import webvtt
 
     captions: list[_Caption] = []
     dropped = []
-    for number, lines in _vtt_blocks(text):
+    for number, lines in _blocks(text):
         timing = next((at for at, line in enumerate(lines) if _TIMING.match(line)), None)
-        loose = lines if timing is None else lines[: max(timing - 1, 0)]  # less the cue's name
-        if loose and not _VTT_REMARK.match(loose[0]):
+        # The line above the times is the cue's name.
+        loose = lines if timing is None else lines[: max(timing - 1, 0)]
+        if loose and not _REMARK.match(loose[0]) and loose != [str(len(captions) + 1)]:
             if captions:  # after a blank line inside a cue, or YouTube's line of one space
                 captions[-1].lines.extend(loose)
             else:
@@ -54,17 +57,16 @@ def read_webvtt(text: str, name: str) -> Document:
         try:
             (cue,) = webvtt.from_string("\n".join(["WEBVTT", "", *lines[timing:]])).captions
         except (ValueError, webvtt.errors.MalformedCaptionError) as error:
-            raise UserError(
-                f"{name}:{number + timing}: a cue needs a line such as 00:00:01.000 --> 00:00:02.500"
-            ) from error
+            raise UserError(f"{name}:{number + timing}: {_TIMES_NEEDED}") from error
         start, end = (time.in_milliseconds() / 1000 for time in (cue.start_time, cue.end_time))
         captions.append(_Caption(start, end, list(cue.lines)))
-    if not captions and not text.lstrip().startswith("WEBVTT"):
-        raise UserError(f"{name}:1: not a WebVTT file: it has no header and no cues")
-    return _document(name, "webvtt", captions, dropped)
+    kind = "webvtt" if text.lstrip().startswith("WEBVTT") else "srt"
+    if not captions and (dropped or kind == "srt"):
+        raise UserError(f"{name}:{dropped[0].line if dropped else 1}: {_TIMES_NEEDED}")
+    return _document(name, kind, captions, dropped)
 
 
-def _vtt_blocks(text: str) -> Iterator[tuple[int, list[str]]]:
+def _blocks(text: str) -> Iterator[tuple[int, list[str]]]:
     """Each block with its line number. A new time ends a cue even where no blank line does."""
     block: list[str] = []
     first, timed = 1, False
@@ -75,34 +77,10 @@ def _vtt_blocks(text: str) -> Iterator[tuple[int, list[str]]]:
                 block.pop()  # the next cue's number
             yield first, block
             block, timed = [], False
-        if line.strip():
+        if line := line.strip():
             first = first if block else number
             block.append(line.replace(",", ".") if is_time else line.replace("-->", "--&gt;"))
             timed = timed or is_time
-
-
-def read_srt(text: str, name: str) -> Document:
-    import srt
-
-    text = "\n".join(line.strip() for line in LINE_END.split(text))
-
-    def damaged(offset: int) -> UserError:
-        line = text.count("\n", 0, offset) + 1
-        return UserError(f"{name}:{line}: a cue needs a line such as 00:00:01,000 --> 00:00:02,500")
-
-    captions = []
-    try:
-        for cue in srt.parse(text):
-            lines = cue.content.split("\n")
-            for line in lines:
-                if _TIMING.match(line):
-                    raise damaged(text.find(line))
-            captions.append(_Caption(cue.start.total_seconds(), cue.end.total_seconds(), lines))
-    except srt.SRTParseError as error:
-        raise damaged(error.expected_start) from error
-    except (OverflowError, ValueError) as error:
-        raise UserError(f"{name}: cue {len(captions) + 1} has an impossible time") from error
-    return _document(name, "srt", captions, [])
 
 
 def whisper_segments(value: Any) -> list[Any] | None:

@@ -104,7 +104,7 @@ def _wechat(line: str) -> _Post | None:
 
 
 def _undated(line: str) -> _Post | None:
-    """A name and a bare time. "See you at 7:40" has this shape too, so more is asked of the name."""
+    """A name and a bare time. "See you at 7:40" has this shape too, so the name must be clear."""
     header = _NAME_AND_TIME.fullmatch(line)
     if header and could_be_name(name := header["name"]) and not name.split()[-1].islower():
         return _Post(name, header)
@@ -137,14 +137,16 @@ def _fits(opener: Opener, lines: list[str]) -> bool:
         return speakers.total() * 4 >= len(opened) and (posts[0] is not None or len(opened) > 2)
     if any(post.account for post in opened):
         return True
-    if any(line.startswith(("```", "~~~", "# ", "## ")) for line in lines[:3]):
-        return False
+    if lines[0] == "---" or any(line.startswith(("```", "~~~", "# ", "## ")) for line in lines[:3]):
+        return False  # Markdown
     # People come back to a conversation. The labels of a form or a glossary don't.
     returns = speakers.total() - len(speakers)
     share = speakers.total() / max(sum(not NOTICE.fullmatch(line) for line in lines), 1)
     if opener is _named:
         brief = share >= 0.75 and len(speakers) <= 6
-        lively = returns * 2 >= len(speakers) and share >= (0.1 if returns > 3 else 0.3)
+        lively = returns * 2 >= len(speakers) and share >= (
+            0.1 if returns > 2 * len(speakers) else 0.4
+        )
         return len(speakers) > 1 and (brief or lively)
     answered = sum(bool(post and not following) for post, following in pairwise(posts))
     has_bodies = answered * 2 > speakers.total() > 1

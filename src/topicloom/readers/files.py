@@ -21,7 +21,7 @@ _OTHER_STARTS = {
     re.compile(r"\d+:\d\d:\d\d\.\d+,\d+:\d\d:\d\d\.\d+\s"): "a SubViewer subtitle file (SBV)",
     re.compile(r"<\?xml |<tt[ >]"): "an XML file",
 }
-_SRT = re.compile(r"(?:\d+\s+)?\d+:\d\d:\d\d[,.]\d+ *--> *\d")
+_SUBTITLES = re.compile(r"WEBVTT|(?:\d+\s+)?\d+:\d\d:\d\d[,.]\d+ *--> *\d")
 _HTML = re.compile(
     r"(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE
 )
@@ -37,7 +37,7 @@ def parse(text: str, name: str) -> list[Document]:
     """The documents in the text of the file called `name`."""
     suffix = Path(name).suffix.lower()
     head = text[:4000].lstrip()
-    if suffix in (".jsonl", ".ndjson") and head:
+    if suffix in (".jsonl", ".ndjson") and head and not head.startswith("["):
         return records.read_lines(text, name)
     if not head and not text.strip():
         return [Document(name, text)]
@@ -45,12 +45,10 @@ def parse(text: str, name: str) -> list[Document]:
         raise unsupported(name, _OTHER_SUFFIXES[suffix])
     if suffix in (".md", ".markdown", ".mdx"):
         return [markdown.read_markdown(text, name)]
-    if suffix == ".json" or _JSON.match(head):
+    if suffix in (".json", ".jsonl", ".ndjson") or _JSON.match(head):
         return records.read_json(text, name)
-    if head.startswith("WEBVTT") or (suffix == ".vtt" and not _SRT.match(head)):
-        return [captions.read_webvtt(text, name)]
-    if suffix == ".srt" or _SRT.match(head):
-        return [captions.read_srt(text, name)]
+    if suffix in (".vtt", ".srt") or _SUBTITLES.match(head):
+        return [captions.read_subtitles(text, name)]
     if suffix in (".html", ".htm", ".xhtml") or _HTML.match(head):
         return [webpage.read_html(text, name)]
     for start, form in _OTHER_STARTS.items():

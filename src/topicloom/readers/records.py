@@ -20,7 +20,7 @@ def read_json(text: str, name: str) -> list[Document]:
     if (segments := whisper_segments(value)) is not None:
         return [read_whisper(segments, name)]
     if not (isinstance(value, dict) and value.keys() & _KEYS):
-        raise unsupported(name, "JSON other than Whisper's or JSON Lines of documents")
+        raise unsupported(name, "JSON other than Whisper's or a document on each line")
     return [_document(value, name, f"{name}:1")]
 
 

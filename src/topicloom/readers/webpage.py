@@ -4,13 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from topicloom.documents import Block, BlockKind, Document, Dropped
+from topicloom.errors import UserError
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
 
+MAX_DEPTH = 5000
+
+_NESTING = re.compile(
+    r"<(/?)(?:div|span|section|article|aside|main|nav|footer|table|[oud]l|blockquote)[\s>]", re.I
+)
 _UNSEEN = ["script", "style", "template", "noscript", "svg", "iframe", "select", "button", "rt"]
 _FURNITURE = (
     "nav, footer:not(blockquote footer), [hidden], [role=navigation], [role=contentinfo], "
@@ -28,6 +35,9 @@ _SPACE = re.compile(r"[ \t\r\n\f]+")
 def read_html(source: str, name: str) -> Document:
     from selectolax.lexbor import LexborHTMLParser
 
+    depths = accumulate(-1 if closing else 1 for closing in _NESTING.findall(source))
+    if max(depths, default=0) > MAX_DEPTH:  # HTML's parsing rules take quadratic time in the depth
+        raise UserError(f"{name}: elements are nested deeper than the limit of {MAX_DEPTH}")
     page = LexborHTMLParser(source)
     page.strip_tags(_UNSEEN)
     if page.body is None:

@@ -21,7 +21,7 @@ _ASCII_WORDS = bytes(
 _NOT_A_WORD = re.compile(
     r"[\u2000-\u2bff\u3000-\u9fff\uff00-\uffef\xa0-\xbf\U0001f000-\U0001faff]+"
 )
-_ADDRESS = re.compile(r"://\S+")
+_ADDRESS_OR_TAG = re.compile(r"https?://[!-~]+|</?[a-z]+\d?(?: [\w-]+=[^<>]{0,300})?>")
 _HAN = re.compile(r"[\u3400-\u9fff]{2,}")
 _PARTICLES = "的了是在和与與或也就都把被这這那我你他她它们們吗嗎呢吧啊哦嗯很还還又着著"
 _SPOKEN = "yeah yep okay uh uhm hmm gonna wanna kinda lot ähm äh halt"
@@ -53,8 +53,8 @@ def _compared(texts: Sequence[str], language: str) -> Iterator[list[str]]:
 
 
 def _terms(text: str, language: str) -> Counter[bytes]:
-    if "://" in text:
-        text = _ADDRESS.sub(" ", text)
+    if "/" in text and ("://" in text or "<" in text):
+        text = _ADDRESS_OR_TAG.sub(" ", text)
     is_stop_word = _stop_words(language).__contains__
     words = text.encode(errors="ignore").translate(_ASCII_WORDS).split()
     terms = Counter(filterfalse(is_stop_word, words))
