@@ -14,6 +14,13 @@ include: "rules/segmentation.smk"
 include: "rules/report.smk"
 
 
+rule all:
+    """Run every track of the config, and report on it."""
+    input:
+        lambda w: page_files("report"),
+    localrule: True
+
+
 rule fetch:
     """Download everything that the run needs. No other rule uses the network."""
     input:

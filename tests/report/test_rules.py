@@ -32,9 +32,9 @@ def test_the_reference_is_redrawn_from_scores_alone(tmp_path):
     page = (reference / "report.html").read_text(encoding="utf-8")
     assert "Topic segmentation (cpu)" in page and "Topic segmentation (gpu)" in page
     assert (reference / "tables/gpu/segmentation/transfer.tex").is_file()
-    assert "Nothing to be done" in snakemake(tmp_path, "figures", *config)
+    assert "Nothing to be done" in snakemake(tmp_path, *config)
 
-    snakemake(tmp_path, "figures", "--report", "snakemake.html", *config)
+    snakemake(tmp_path, "--report", "snakemake.html", *config)
     assert "Toy CPU" in (tmp_path / "snakemake.html").read_text(encoding="utf-8")
 
 

@@ -114,6 +114,7 @@ def test_published_figures_have_their_own_column_and_source(scores):
         ("xing", "dewiki", "dewiki", "15.9"),
         ("cats", "choi", "choi", None),
         ("c99", "choi", "choi_3_11", "13"),
+        ("random", "enwiki", "enwiki", None),
     ],
 )
 def test_in_domain_and_transfer_figures_are_kept_apart(model, train, test, expected):

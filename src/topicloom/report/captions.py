@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from topicloom.provenance import Provenance
 
+MAX_COMMITS = 3
+
 
 def listed(names: Iterable[object]) -> str:
     """Each name once, as in "a, b and c"."""
@@ -30,9 +32,12 @@ def describe_runs(provenances: Iterable[Provenance]) -> str:
     def named(noun: str, values: list[int] | list[str]) -> str:
         return f"{noun}{'s' if len(values) > 1 else ''} {listed(values)}"
 
+    commits = sorted({run.commit for run in runs})
+    if len(commits) > MAX_COMMITS:
+        commits[MAX_COMMITS:] = [counted(len(commits) - MAX_COMMITS, "other")]
     return (
         f"{named('Preset', sorted({run.preset for run in runs}))}; "
         f"{named('seed', sorted({run.seed for run in runs}))}; "
         f"run on {listed(sorted({run.hardware for run in runs}))}; "
-        f"{named('commit', sorted({run.commit for run in runs}))}."
+        f"{named('commit', commits)}."
     )

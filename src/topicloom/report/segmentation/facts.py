@@ -28,9 +28,9 @@ def corpus_statistics(results: Results) -> Table:
                 Cell(describe_corpus(results, name), note=theirs.remark if theirs else ""),
                 *(Cell(ours.documents.get(split, 0), 0) if ours else absent for split in SPLITS),
                 Cell(ours.overlapping, 0) if ours else absent,
-                Cell(theirs.documents if theirs else None, 0),
+                Cell(theirs.documents, 0) if theirs else Cell(),
                 Cell(ours.units, 0) if ours else absent,
-                Cell(theirs.units if theirs else None, 0),
+                Cell(theirs.units, 0) if theirs and theirs.units else Cell(),
                 _mean(ours.segment_length) if ours else absent,
                 as_printed(theirs.segment_length if theirs else []),
                 _mean(ours.segments_per_document) if ours else absent,
@@ -42,9 +42,11 @@ def corpus_statistics(results: Results) -> Table:
         "A unit is a sentence, a paragraph, a turn or a word, as the corpus has it; segment "
         "length is in units, as mean ± standard deviation",
         "Left out are the training and dev documents that overlap a test set",
-        f"Published figures are from {literature().statistics.source}",
+        f"Published figures are from {literature().statistics.source}"
+        if set(results.plan.corpora) & set(literature().statistics.corpora)
+        else "",
     )
-    return Table("corpus_statistics", "Corpus statistics", caption, headings, rows)
+    return _trimmed(Table("corpus_statistics", "Corpus statistics", caption, headings, rows))
 
 
 def corpus_credits(results: Results) -> Table:
@@ -60,7 +62,8 @@ def corpus_credits(results: Results) -> Table:
 
 def training_budgets(results: Results) -> Table:
     rows: list[list[Cell | str]] = []
-    for seeds in results.runs.values():
+    by_corpus = sorted(filter(None, results.runs.values()), key=lambda seeds: seeds[0].train)
+    for seeds in by_corpus:
         if trainings := [run.training for run in seeds if run.training]:
             thresholds = [t.threshold for t in trainings if t.threshold is not None]
             rows.append(
@@ -116,7 +119,13 @@ def time_per_document(results: Results) -> Table:
         "From units of text to boundaries, encoding included, with the model already loaded",
         describe_runs(timing.provenance for timing in timings),
     )
-    return Table("time_per_document", "Time per document", caption, headings, rows)
+    return _trimmed(Table("time_per_document", "Time per document", caption, headings, rows))
+
+
+def _trimmed(table: Table) -> Table:
+    """Without the columns that have nothing in them."""
+    filled = [i for i, column in enumerate(table.columns) if set(column) != {Cell()}]
+    return table.with_columns(filled)
 
 
 def _mean(mean_and_deviation: tuple[float, float]) -> Cell:

@@ -4,6 +4,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import ceil
+from typing import cast
 
 import numpy as np
 import textalloc
@@ -11,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator, NullFormatter, StrMethodFormatter
 
-from topicloom.report.captions import describe_runs, listed, sentences
+from topicloom.report.captions import counted, describe_runs, listed, sentences
 from topicloom.report.figures import BLACK, BLUE, GREY, PALE, VERMILION, Figure
 from topicloom.report.segmentation.published import published
 from topicloom.report.segmentation.results import Results
@@ -24,6 +25,7 @@ from topicloom.report.segmentation.wording import (
 from topicloom.report.tables import Cell
 from topicloom.segmentation.scores import Column, Measure, PlannedTable
 
+TRIVIAL = {"no_boundaries": "--", "random": ":"}  # drawn as levels, with these dashes
 ROW_HEIGHT = 0.16  # inches
 BARS = "Bars are 95% bootstrap intervals over test documents"
 
@@ -50,13 +52,14 @@ def scores(results: Results, name: str, planned: PlannedTable) -> Iterator[Figur
             axes.xaxis.set_major_locator(MaxNLocator(4))
             axes.tick_params(axis="y", length=0)
         _name_rows(grid[0], [results.model_label(model) for model in models])
-        canvas.legend(legend.values(), legend, loc="outside lower center", ncols=2)
+        if len(legend) > 1:
+            canvas.legend(legend.values(), legend, loc="outside lower center", ncols=2)
 
     if panels:
         caption = sentences(
             describe_scores(results, models, columns, planned.measures),
             BARS,
-            "The table gives each published figure's source and training data",
+            "The table gives the source and training data of any published figure",
         )
         yield Figure(name, planned.title, caption, draw, 1.3 + ROW_HEIGHT * len(models))
 
@@ -86,6 +89,7 @@ def sweep(results: Results, name: str, planned: PlannedTable) -> Iterator[Figure
 
     if columns and planned.measures:
         caption = sentences(
+            planned.note,
             describe_scores(results, swept, columns, planned.measures),
             BARS,
             "Settings are spaced evenly, whatever their values",
@@ -159,6 +163,7 @@ def quality_against_speed(results: Results) -> Iterator[Figure]:
     times = np.array([1000 * timing.seconds / timing.documents for timing in timings.values()])
     learns = np.array([results.seeds(run, corpus)[0].training is not None for run in timings])
     measures: list[Measure] = ["pk", "f1"]
+    trivial = [model for model in TRIVIAL if results.seeds(f"{model}.none", corpus)]
 
     def draw(canvas: Canvas) -> None:
         grid = canvas.subplots(len(measures), sharex=True)
@@ -166,20 +171,25 @@ def quality_against_speed(results: Results) -> Iterator[Figure]:
         for axes, measure, values in zip(grid, measures, points, strict=True):
             axes.plot(times[learns], values[learns], "o", color=BLUE, label="Trained")
             axes.plot(times[~learns], values[~learns], "^", color=VERMILION, label="Not trained")
+            for model in trivial:
+                level = results.score(f"{model}.none", corpus, measure).value
+                label = results.model_label(model)
+                axes.axhline(cast(float, level), color=GREY, lw=0.7, ls=TRIVIAL[model], label=label)
             axes.set(xscale="log", xlim=(times.min() / 3, times.max() * 5))
             axes.set_ylabel(axis_label(measure))
             axes.margins(y=0.15)
         grid[-1].set_xlabel("Milliseconds per document (log scale)")
         grid[-1].xaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
         grid[-1].xaxis.set_minor_formatter(NullFormatter())
-        canvas.legend(*grid[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+        canvas.legend(*grid[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
         for axes, values in zip(grid, points, strict=True):
             _label_points(axes, times, values, labels)
 
     columns = [Column(train=t.train, test=corpus, runs={"": run}) for run, t in timings.items()]
     caption = sentences(
         describe_scores(results, [""], columns, measures),
-        f"Timed on {listed(sorted(t.provenance.hardware for t in timings.values()))}",
+        f"Timed over {listed(counted(t.documents, 'document') for t in timings.values())}, "
+        f"on {listed(t.provenance.hardware for t in timings.values())}",
     )
     height = max(4.5, 1.5 + 0.22 * len(timings))
     yield Figure("quality_against_speed", "Quality against speed", caption, draw, height)

@@ -65,7 +65,12 @@ def published(models: Sequence[str], column: Column, measure: Measure) -> Publis
         for test in _with_counterparts(column.test)
     }
     test = max(found, key=lambda name: len(found[name]))
-    return Published(found[test], "" if test == column.test else literature().corpora[test])
+    if test == column.test:
+        return Published(found[test], "")
+    # Chance on another corpus is worth no column by itself.
+    return Published(
+        {} if set(found[test]) == {"random"} else found[test], literature().corpora[test]
+    )
 
 
 def as_printed(numbers: Sequence[Number], note: str = "") -> Cell:
