@@ -7,7 +7,9 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that a command pays only for the track that it runs.
 _PUBLIC = {
+    "Document": "topicloom.documents",
     "Linker": "topicloom.linking.linker",
+    "Segment": "topicloom.documents",
     "Segmenter": "topicloom.segmentation.segmenter",
     "UserError": "topicloom.errors",
     "read": "topicloom.readers.files",
