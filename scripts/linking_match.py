@@ -1,0 +1,10 @@
+"""Train one matcher, and score every candidate with it."""
+
+from pathlib import Path
+
+from topicloom.linking.benchmark.matching import train_matcher
+from topicloom.workflow.jobs import job
+
+with job(snakemake):
+    corpus, checkpoint = Path(snakemake.input.corpus), Path(snakemake.params.checkpoint)
+    train_matcher(snakemake.params.run, corpus, checkpoint, Path(snakemake.output[0]))

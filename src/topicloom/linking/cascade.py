@@ -1,0 +1,134 @@
+"""Our method: cheap evidence ranks every mention, and neural networks review the doubtful ones."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from topicloom.linking import ordinary
+from topicloom.linking.coherence import coherence
+from topicloom.linking.contexts import Context, contexts
+from topicloom.linking.evidence import Columns, Rows, gather
+from topicloom.linking.index import Index
+from topicloom.linking.memory import Examples, Memory
+from topicloom.linking.names import shuffled
+from topicloom.linking.questions import Answer, Question, ask
+from topicloom.linking.ranker import Table, Trees, weighted
+from topicloom.linking.review import Review, leading, signals
+from topicloom.linking.settings import LinkerSettings
+from topicloom.linking.similarity import Similarity
+from topicloom.linking.tokens import name_key
+from topicloom.readers.mentions import Passage
+from topicloom.training.settings import Device
+
+if TYPE_CHECKING:
+    from topicloom.linking.matchers.matcher import Matcher
+
+
+@dataclass(frozen=True)
+class Verdict:
+    question: Question
+    chances: np.ndarray  # of each candidate, then of NIL
+    nil_type: str
+    reviewed: bool
+
+    @property
+    def answer(self) -> Answer:
+        entity = (*self.question.candidates, None)[self.chances.argmax()]
+        return Answer(entity, "" if entity else self.nil_type)
+
+
+@dataclass
+class Cascade:
+    index: Index
+    settings: LinkerSettings
+    device: Device = "auto"
+    memory: Memory | None = None
+    trees: Trees | None = None
+    review: Review = field(default_factory=Review)
+    cross_encoder: Matcher | None = None
+
+    @cached_property
+    def similarity(self) -> Similarity:
+        return Similarity(self.settings, self.device)
+
+    def ask(self, passages: Sequence[Passage]) -> list[Question]:
+        return ask(passages, self.index.names, self.index)
+
+    def with_learnt(self, question: Question, memory: Memory | None) -> Question:
+        """A name may also mean whatever it was labelled as."""
+        if memory is None or question.span.candidates is not None:
+            return question
+        meant = memory.meanings.get(name_key(question.mention), ())
+        new = [e for e in meant if e and e not in question.candidates and e in self.index]
+        return (
+            replace(question, candidates=shuffled(question.candidates + new)) if new else question
+        )
+
+    def evidence(
+        self, questions: Sequence[Question], around: Sequence[Context], memory: Memory | None
+    ) -> Columns:
+        rows, columns = Rows.of(questions), gather(questions, around, self.index)
+        if memory:
+            columns |= memory.recall(questions, Examples.of(around), self.index)
+        chances = np.exp(rows.log_softmax(weighted(columns, rows)))
+        return columns | coherence(questions, around, chances, self.index)
+
+    def rank(self, table: Table) -> list[np.ndarray]:
+        """Each mention's log probabilities."""
+        logits = self.trees.logits(table) if self.trees else table.logits
+        return table.rows.split(table.rows.log_softmax(logits))
+
+    def signals(
+        self, questions: Sequence[Question], around: Sequence[Context], ranked: Sequence[np.ndarray]
+    ) -> list[np.ndarray]:
+        """What the review weighs."""
+        cross: Sequence[np.ndarray | None] = [None] * len(questions)
+        if self.cross_encoder and questions:
+            shortened = [
+                replace(question, candidates=[question.candidates[at] for at in leading(own)])
+                for question, own in zip(questions, ranked, strict=True)
+            ]
+            cross = self.cross_encoder.logits(shortened, self.index)
+        return list(map(signals, ranked, self.similarity(questions, around, self.index), cross))
+
+    def decide(self, passages: Sequence[Passage], found: Sequence[bool] = ()) -> list[Verdict]:
+        """A verdict on each span. `found` marks the passages whose spans are only name matches."""
+        questions = [self.with_learnt(question, self.memory) for question in self.ask(passages)]
+        if not questions:
+            return []
+        around = contexts(questions, self.index.names)
+        columns, rows = self.evidence(questions, around, self.memory), Rows.of(questions)
+        ranked = self.rank(Table.of(columns, rows))
+
+        doubted = [at for at, own in enumerate(ranked) if self.review.doubts(own)]
+        tables = self.signals(*([own[at] for at in doubted] for own in (questions, around, ranked)))
+        for at, table in zip(doubted, tables, strict=True):
+            ranked[at] = self.review.log_chances(table)
+        chances = [np.exp(own) for own in ranked]
+
+        # Labels show how far to trust a mention that is given, but not one that is only a match.
+        given = [not (found and found[question.number]) for question in questions]
+        main_name = np.maximum.reduceat(columns["main_name"], rows.starts) > 0
+        words = [
+            at
+            for at, question in enumerate(questions)
+            if question.candidates
+            and not (given[at] and self.memory)
+            and ordinary.is_ordinary(question, around[at], main_name[at], self.similarity.is_word)
+        ]
+        cosines = self.similarity(
+            [questions[at] for at in words], [around[at] for at in words], self.index
+        )
+        for at, cosine in zip(words, cosines, strict=True):
+            own = slice(rows.starts[at], rows.starts[at] + len(cosine))
+            chances[at] *= ordinary.name_chance(columns, own, cosine, given[at])
+            chances[at][-1] = max(1 - chances[at][:-1].sum(), 0)
+
+        types = self.memory.nil_types(around) if self.memory else [""] * len(questions)
+        reviewed = np.isin(np.arange(len(questions)), doubted).tolist()
+        return list(map(Verdict, questions, chances, types, reviewed))

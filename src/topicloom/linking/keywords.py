@@ -1,0 +1,82 @@
+"""TextRank keywords of a description: its nouns, and the names of other entities."""
+
+from collections.abc import Container, Iterator
+from functools import cache
+from itertools import groupby
+
+import numpy as np
+
+from topicloom.encoders.words import jieba
+from topicloom.linking.names import Names, keys_of
+from topicloom.linking.tokens import is_chinese, tokenize
+from topicloom.readers.knowledge_base import Entity
+
+DAMPING = 0.85
+WINDOW = 5
+MAX_CHARACTERS = 2000  # of a description; what follows is not read
+
+
+@cache
+def word_classes() -> dict[str, str]:
+    """The part of speech of each word in jieba's dictionary."""
+    with jieba().get_dict_file() as file:
+        fields = file.read().decode().split()
+    return dict(zip(fields[::3], fields[2::3], strict=True))
+
+
+@cache
+def stop_words() -> frozenset[str]:
+    from gensim.parsing.preprocessing import STOPWORDS
+
+    return STOPWORDS
+
+
+def description_words(entity: Entity, names: Names) -> list[str]:
+    return content_words(entity.description[:MAX_CHARACTERS], names, keys_of(entity))
+
+
+def content_words(text: str, names: Names, own: Container[str] = ()) -> list[str]:
+    """The text's words, with "" for each that cannot be a keyword, such as its `own` names."""
+    tokens = tokenize(text).words
+    words: list[str] = []
+    done = 0
+    for first, last, key in names.find(tokens):
+        if last - first > 1 or is_chinese(key) or key not in stop_words():
+            words += _nouns(tokens[done:first])
+            words.append("" if key in own else key.replace(" ", "" if is_chinese(key) else "_"))
+            done = last
+    return [*words, *_nouns(tokens[done:])]
+
+
+def _nouns(tokens: list[str]) -> Iterator[str]:
+    for chinese, run in groupby(tokens, is_chinese):
+        if chinese:
+            for word in jieba().cut("".join(run)):
+                kind = word_classes().get(word, "n")  # an unknown word is mostly a name
+                yield word if len(word) > 1 and kind.startswith(("n", "vn")) else ""
+        else:
+            for word in run:
+                yield (
+                    word if len(word) > 1 and word[0].isalpha() and word not in stop_words() else ""
+                )
+
+
+def text_rank(words: list[str]) -> dict[str, float]:
+    """Equation 1 over words that stand within WINDOW of each other, best first.
+
+    A word with no neighbour keeps 1 - DAMPING, so a one-word description has a keyword.
+    """
+    nodes = {word: node for node, word in enumerate(dict.fromkeys(filter(None, words)))}
+    edges = np.zeros((len(nodes), len(nodes)))
+    for position, word in enumerate(words):
+        for other in words[position + 1 : position + WINDOW] if word else ():
+            if other and other != word:
+                edges[nodes[word], nodes[other]] += 1
+    edges = edges + edges.T
+    passed = DAMPING * edges / np.maximum(edges.sum(0), 1)
+    scores = np.linalg.solve(np.eye(len(nodes)) - passed, np.full(len(nodes), 1 - DAMPING))
+    return dict(sorted(zip(nodes, scores.tolist(), strict=True), key=lambda it: -round(it[1], 9)))
+
+
+def keywords(words: list[str], count: int) -> list[str]:
+    return list(text_rank(words))[:count]

@@ -1,0 +1,247 @@
+"""Knowledge bases: CCKS kb.json, JSON Lines, CSV and xlsx."""
+
+import ast
+import json
+import logging
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import PurePath
+from typing import Any
+
+from topicloom.errors import UserError
+from topicloom.readers.sheets import Rows, csv_table, workbook_table
+from topicloom.readers.text import decode
+
+log = logging.getLogger(__name__)
+
+Records = Iterator[tuple[int, dict[str, Any]]]
+
+_HEADINGS = {
+    "id": "id entityid subjectid kbid identifier 编号 編號 实体编号 实体id 實體id 标识 编码",
+    "name": "name entityname subject entity title label 名称 名稱 实体名称 實體名稱 实体 名字 姓名",
+    "aliases": "aliases alias synonyms othernames 别名 別名 别称 別稱 同义词 同義詞",
+    "type": "type types entitytype category 类型 類型 类别 類別 分类 分類 实体类型",
+    "description": "description desc data abstract summary 描述 简介 簡介 说明 說明 摘要",
+    "prior": "prior popularity 先验 先驗 热度 熱度 流行度",
+}
+# A heading's field, and its precedence: `name` wins over `title` where a table has both.
+_FIELDS = {
+    heading: (field, rank)
+    for field, headings in _HEADINGS.items()
+    for rank, heading in enumerate(headings.split())
+}
+_REQUIRED = ("id", "name", "description")
+_SEPARATORS = [re.compile(marks) for marks in (r"[|｜\n]", r"[;；]", "、")]
+_COMMA = re.compile(r"[,，](?!\s*(?:inc|ltd|llc|jr|sr|co)\b|\d{3}\b)", re.IGNORECASE)
+_CCKS_FIRST = {"义项描述": 0, "摘要": 1}  # what a truncated description must keep
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    id: str
+    name: str
+    aliases: tuple[str, ...] = ()
+    type: str = ""  # several are joined by |
+    description: str = ""
+    prior: float | None = None  # any measure of popularity, such as a count
+
+
+def is_knowledge_base(data: bytes, name: str) -> bool:
+    if PurePath(name).suffix.lower() in {".xlsx", ".csv", ".tsv"}:
+        return True
+    first = data[:100_000].lstrip(b"\xef\xbb\xbf[ \r\n").split(b"\n")[0].rstrip(b", \r")
+    try:
+        keys = json.loads(first).keys()
+    except (ValueError, AttributeError, RecursionError):
+        return False
+    return "text" not in keys and {"id", "name"} <= _columns(tuple(keys)).keys()
+
+
+def read_entities(data: bytes, name: str, encoding: str | None = None) -> list[Entity]:
+    """The entities in the file called `name`. Its form is told from its content."""
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise UserError(f"{name}: this is an .xls or a locked workbook: save it as .xlsx or CSV")
+    if data.startswith(b"PK\x03\x04"):
+        records = _table_records(workbook_table(data, name, _rate), name)
+    elif re.match(r"\s*(\{|\[\s*\{)", text := decode(data, name, encoding)):
+        records = _json_fields(json_records(text, name), name)
+    else:
+        records = _table_records(csv_table(text, name, _rate), name)
+
+    entities, lines = [], dict[str, int]()
+    for line, record in records:
+        entity = _entity(record, f"{name}:{line}")
+        if entity.id in lines:
+            raise UserError(
+                f"{name}:{line}: duplicate id '{entity.id}', first used on line {lines[entity.id]}"
+            )
+        lines[entity.id] = line
+        entities.append(entity)
+    if not entities:
+        raise UserError(f"{name}: the knowledge base holds no entities")
+    return entities
+
+
+def json_records(text: str, name: str) -> Records:
+    """The objects of JSON Lines or of one JSON array, each with the line on which it starts."""
+    decoder, between = json.JSONDecoder(), re.compile(r"[\s,\[\]\ufeff\x1a]*")
+    newline = "\n" if "\n" in text else "\r"
+    line, start, end = 1, 0, 0
+    while (position := between.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+        line, start = line + text.count(newline, start, position), position
+        try:
+            record, end = decoder.raw_decode(text, start)
+            if text.find("\\ud", start, end) >= 0 or text.find("\\uD", start, end) >= 0:
+                json.dumps(record, ensure_ascii=False).encode()  # refuses half an emoji
+        except (ValueError, RecursionError) as error:
+            reason = getattr(error, "msg", None) or getattr(error, "reason", "too deep or long")
+            raise UserError(f"{name}:{line}: this is not valid JSON ({reason})") from error
+        if not isinstance(record, dict):
+            raise UserError(f"{name}:{line}: expected a JSON object, as in {{...}}")
+        yield line, record
+
+
+@lru_cache(maxsize=256)
+def _columns(headings: tuple[str, ...]) -> dict[str, int]:
+    """Where each field stands among `headings`."""
+    found = []
+    for position, heading in enumerate(headings):
+        plain = re.sub(r"\(.*\)|[\W_]", "", unicodedata.normalize("NFKC", heading).casefold())
+        if plain in _FIELDS:
+            found.append((*_FIELDS[plain], position))
+    return {field: position for field, _, position in sorted(found, reverse=True)}
+
+
+def _rate(cells: list[str]) -> int:
+    return len(_columns(tuple(cells)))
+
+
+def _check_columns(headings: tuple[str, ...], place: str) -> None:
+    columns = _columns(headings)
+    if missing := [field for field in _REQUIRED if field not in columns]:
+        found = ", ".join(heading[:40] for heading in headings[:12] if heading)
+        raise UserError(
+            f"{place}: there is no '{missing[0]}' column (found: {found}). A knowledge base has "
+            "id, name and description, and may have aliases, type and prior."
+        )
+    for position, heading in enumerate(headings):
+        if position in columns.values() or not heading:
+            continue
+        if headings.index(heading) in columns.values():
+            raise UserError(f"{place}: there are two '{heading}' columns")
+        log.warning("%s: the column '%s' is not used", place, heading)
+
+
+def _json_fields(records: Records, name: str) -> Records:
+    first, keys = 0, dict[str, Any]()
+    for line, record in records:
+        first = first or line
+        keys |= record
+        columns, values = _columns(tuple(record)), list(record.values())
+        yield line, {field: values[position] for field, position in columns.items()}
+    if first:
+        _check_columns(tuple(keys), f"{name}:{first}")
+
+
+def _table_records(rows: Rows, name: str) -> Records:
+    line, header = next(rows, (0, []))
+    if not header:
+        return
+    _check_columns(tuple(header), f"{name}:{line}")
+    columns = _columns(tuple(header))
+    width = max(position for position, heading in enumerate(header) if heading) + 1
+    records: list[tuple[int, dict[str, Any]]] = []
+    for line, cells in rows:
+        if any(cells[width:]):
+            raise UserError(
+                f"{name}:{line}: this row has more cells than the header: "
+                "put quotes round a cell that holds the separator"
+            )
+        if cells[:width] != header[:width]:  # a header is repeated where files were joined
+            cells += [""] * width
+            records.append((line, {field: cells[at] for field, at in columns.items()}))
+    # A comma may be part of a name. It separates aliases only where nothing else does.
+    commas = not any(
+        marks.search(record.get("aliases", "")) for _, record in records for marks in _SEPARATORS
+    )
+    for line, record in records:
+        record["aliases"] = _split(record.get("aliases", ""), record["name"], commas)
+        yield line, record
+
+
+def _split(cell: str, name: str, commas: bool) -> Iterable[Any]:
+    if re.fullmatch(r"""\[\s*(['"].*['"])?\s*\]""", cell, re.DOTALL):  # a list, as pandas saves it
+        try:
+            return list(ast.literal_eval(cell))
+        except (ValueError, SyntaxError, RecursionError):
+            pass
+    for marks in _SEPARATORS:
+        if marks.search(cell):
+            return marks.split(cell.replace("\r", ""))
+    inverted = sorted(cell.replace(",", " ").split()) == sorted(name.split())  # Finch, Marlow
+    return _COMMA.split(cell) if commas and not inverted else [cell]
+
+
+def _entity(record: dict[str, Any], place: str) -> Entity:
+    def text(field: str, value: Any) -> str:
+        if isinstance(value, str):
+            return value.strip()
+        if isinstance(value, list | dict | bool):
+            raise UserError(f"{place}: '{field}' must be text, not {json.dumps(value)[:60]}")
+        return "" if value is None or value != value else str(value)  # pandas saves NaN for none
+
+    def texts(field: str, values: Any) -> list[str]:
+        cleaned = (text(field, value) for value in values)
+        return [value for value in dict.fromkeys(cleaned) if value]
+
+    identifier, name = text("id", record.get("id")), text("name", record.get("name"))
+    if not identifier or not name:
+        raise UserError(f"{place}: this entity has no '{'name' if identifier else 'id'}'")
+    aliases, types, description = (record.get(key) for key in ("aliases", "type", "description"))
+    if not isinstance(aliases, list):
+        aliases = _split(text("aliases", aliases), name, commas=True)
+    if isinstance(description, list):
+        description = _attributes(description, place)
+    return Entity(
+        identifier,
+        name,
+        tuple(texts("aliases", aliases)),
+        "|".join(texts("type", types if isinstance(types, list) else [types])),
+        text("description", description).replace("\r\n", "\n").replace("\r", "\n"),
+        _prior(text("prior", record.get("prior")), place),
+    )
+
+
+def _attributes(pairs: list[Any], place: str) -> str:
+    """CCKS attributes as one text: the gloss, the abstract, then the rest with their names."""
+    try:
+        return "；".join(
+            str(pair["object"])
+            if pair["predicate"] in _CCKS_FIRST
+            else f"{pair['predicate']}：{pair['object']}"
+            for pair in sorted(pairs, key=lambda pair: _CCKS_FIRST.get(pair["predicate"], 2))
+        )
+    except (KeyError, TypeError) as error:
+        raise UserError(f"{place}: each item of 'data' needs a predicate and an object") from error
+
+
+def _prior(cell: str, place: str) -> float | None:
+    if not cell:
+        return None
+    number = re.sub(r"[\s']", "", unicodedata.normalize("NFKC", cell))
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", number):
+        raise UserError(
+            f"{place}: the prior '{cell}' can be read two ways: write it without a comma"
+        )
+    number = number.replace(",", "." if re.fullmatch(r"\d*,\d+%?", number) else "")
+    try:
+        prior = float(number[:-1]) / 100 if number.endswith("%") else float(number)
+    except ValueError:
+        prior = math.nan
+    if not 0 <= prior < math.inf:
+        raise UserError(f"{place}: the prior '{cell}' is not a number of 0 or more")
+    return prior
