@@ -84,9 +84,15 @@ class Cascade:
         return table.rows.split(table.rows.log_softmax(logits))
 
     def signals(
-        self, questions: Sequence[Question], around: Sequence[Context], ranked: Sequence[np.ndarray]
+        self,
+        questions: Sequence[Question],
+        around: Sequence[Context],
+        ranked: Sequence[np.ndarray],
+        chosen: list[int],
     ) -> list[np.ndarray]:
-        """What the review weighs."""
+        """What the review weighs, for the mentions at the `chosen` positions."""
+        questions, ranked = [questions[at] for at in chosen], [ranked[at] for at in chosen]
+        around = [around[at] for at in chosen]
         cross: Sequence[np.ndarray | None] = [None] * len(questions)
         if self.cross_encoder and questions:
             shortened = [
@@ -106,7 +112,7 @@ class Cascade:
         ranked = self.rank(Table.of(columns, rows))
 
         doubted = [at for at, own in enumerate(ranked) if self.review.doubts(own)]
-        tables = self.signals(*([own[at] for at in doubted] for own in (questions, around, ranked)))
+        tables = self.signals(questions, around, ranked, doubted)
         for at, table in zip(doubted, tables, strict=True):
             ranked[at] = self.review.log_chances(table)
         chances = [np.exp(own) for own in ranked]

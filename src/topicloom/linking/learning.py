@@ -112,9 +112,7 @@ def calibrate(cascade: Cascade, held: Lesson) -> None:
     ranked, golds = cascade.rank(held.table), held.golds
     doubted = [at for at, own in enumerate(ranked) if Review().doubts(own)]
     read = doubted[:: len(doubted) // _MAX_REVIEWED + 1]
-    tables = cascade.signals(
-        *([own[at] for at in read] for own in (held.questions, held.around, ranked))
-    )
+    tables = cascade.signals(held.questions, held.around, ranked, read)
     total = len(ranked) * len(read) // max(len(doubted), 1)
     knows_nil = cascade.memory is not None and None in cascade.memory.golds
     cascade.review = Review.fit(tables, [golds[at] for at in read], total, knows_nil)

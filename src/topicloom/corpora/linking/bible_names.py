@@ -71,7 +71,7 @@ def _split(book: str, chapter: int) -> Split:
 def _dictionary(root: Path) -> tuple[list[Entity], dict[str, set[Verse]]]:
     """An entity for each sense of a name, and the verses that it cites."""
     entities: dict[tuple[str, str], Entity] = {}
-    cited = defaultdict(set)
+    cited: dict[str, set[Verse]] = defaultdict(set)
     for path in sorted(root.glob("zhs/md/*.content.md")):
         for entry in re.split(r"^## ", path.read_text("utf-8"), flags=re.MULTILINE)[1:]:
             for identifier, names, definition, verses in _senses(entry):

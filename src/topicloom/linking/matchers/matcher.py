@@ -157,7 +157,7 @@ class _Matching:
         return PairBatch.of(pairs), torch.tensor(labels)
 
     def loss(self, batch: tuple[PairBatch, Tensor], progress: float) -> Tensor:
-        pairs, labels = (part.to(self.matcher.device) for part in batch)
+        pairs, labels = batch[0].to(self.matcher.device), batch[1].to(self.matcher.device)
         return binary_cross_entropy_with_logits(self.matcher.model(pairs).float(), labels)
 
     def evaluate(self) -> float:

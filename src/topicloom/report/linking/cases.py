@@ -22,8 +22,8 @@ def figures(cases: Cases) -> Iterator[Figure]:
             f"figure3_graph_{cases.corpus}",
             "Figure 3: the candidate graph of one text",
             sentences(
-                "From the model-written sample. A node is a candidate with its match score; an edge "
-                f"is a topic relatedness, shown from {_LABELLED} up. The heaviest choice of one "
+                "From the model-written sample. A node is a candidate with its match score. An "
+                f"edge is a topic relatedness, shown from {_LABELLED} up. The heaviest choice of one "
                 "candidate per mention is bold, and a tick marks the labelled entity",
                 about([cases]),
             ),
@@ -70,7 +70,13 @@ def _graph(case: Case, canvas: Canvas) -> None:
                 middle = 0.58 * places[one] + 0.42 * places[other]
                 box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
                 axes.text(
-                    *middle, f"{weight:.2f}", ha="center", va="center", color=colour, bbox=box
+                    middle[0],
+                    middle[1],
+                    f"{weight:.2f}",
+                    ha="center",
+                    va="center",
+                    color=colour,
+                    bbox=box,
                 )
     for number, node in enumerate(node for nodes in case.nodes for node in nodes):
         best = number in case.best
@@ -82,7 +88,8 @@ def _graph(case: Case, canvas: Canvas) -> None:
         }
         text = f"{label}\n{node.description[:9]}…"
         axes.text(
-            *places[number],
+            places[number, 0],
+            places[number, 1],
             text,
             ha="center",
             va="center",
@@ -97,7 +104,9 @@ def _error(case: Case, canvas: Canvas) -> None:
     colours = [VERMILION if node is chosen else BLUE if node.gold else GREY for node in nodes]
     bars = axes.barh(range(len(nodes)), [node.link for node in nodes], 0.5, color=colours)
     notes = [
-        f"{node.link:.2f} (match {node.match:.2f}){', preferred' * (node is chosen)}{', labelled' * node.gold}"
+        f"{node.link:.2f} (match {node.match:.2f})"
+        + ", preferred" * (node is chosen)
+        + ", labelled" * node.gold
         for node in nodes
     ]
     axes.bar_label(bars, notes, padding=4)
