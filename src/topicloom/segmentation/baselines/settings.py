@@ -27,7 +27,7 @@ class BayesSegSettings(BaselineSettings):
 
 
 class GraphSegSettings(BaselineSettings):
-    words: str = "word2vec"  # the word-vector encoder
+    words: str = "words"  # the word-vector encoder
     edge_share: float = Field(0.05, gt=0, lt=1)  # the share of sentence pairs that get an edge
     min_units: PositiveInt = 5  # a shorter segment joins a neighbour
 
