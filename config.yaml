@@ -319,8 +319,28 @@ presets:
     description: >-
       The papers' network sizes on one GPU, but on the open corpora alone: English Wikipedia articles
       stand in for Wiki-727K, word2vec learnt from them for the published word vectors, and MiniLM
-      for BERT.
+      for BERT. Batches are larger and epochs fewer than the papers'.
+    tracks: [segmentation]
     device: cuda
+    corpora: *samples
+    encoders:
+      words: {max_words: 50000}
+    segmentation:
+      run: [transfer, in_domain, choi_3_11, labelling, ablation_attention, ablation_coherence, ablation_ranking, ablation_xing, context_sweep]
+      timing: {documents: 10}
+      networks: {max_tokens: 64, max_units: 128, training: &large {epochs: 5, batch_tokens: 24000, evaluations: 5, optimizer: adamw, learning_rate: 0.002, warmup_steps: 100, schedule: linear, clip: 1}}
+      models:
+        textseg: {dropout: 0.1}
+        slstm: {dropout: 0.1}
+        xing: {dropout: 0.1, training: {epochs: 4}}
+        attention_cnn: {training: {<<: *large, epochs: 2, learning_rate: 0.001}}
+        cats: {inputs: {words: words}, max_tokens: 50, training: {learning_rate: 7.0e-4}}
+        ranking: {training: {epochs: 2}}
+        segbot: {inputs: {words: words}}
+        cross_segment: {gaps: 256, boundary_weight: 5, training: &quick {epochs: 2, evaluations: 2, learning_rate: 1.5e-4, warmup_steps: 50}}
+        bert_bilstm: {training: {<<: *quick, epochs: 3, learning_rate: 3.0e-4}}
+        hierarchical_bert: {hidden: 384, layers: 6, training: {<<: *quick, epochs: 3, learning_rate: 2.0e-4}}
+        sector: {training: {<<: *large, learning_rate: 0.005}}
 
   paper:
     description: The papers' sizes, word vectors and corpora, over three seeds.

@@ -25,6 +25,8 @@ class Xing(Network):
         self.sentence = BiRnn(self.words.width, *shape)
         width = self.sentence.width
         self.word_score = nn.Sequential(nn.Linear(width, width), nn.Tanh(), nn.Linear(width, 1))
+        # On one scale, or the BERT vector drowns the other early in training.
+        self.sentence_norm = nn.LayerNorm(width)
         self.bert_norm = nn.LayerNorm(encoders["bert"].dimensions)
         self.document = BiRnn(width + encoders["bert"].dimensions, *shape)
         self.side = nn.Linear(settings.hidden, settings.hidden)
@@ -42,7 +44,7 @@ class Xing(Network):
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Boundary logits, and the document states that coherence is read from."""
         sentences = batch.tokens["words"].encode(self.encode_sentences)
-        joined = torch.cat([sentences, self.bert_norm(batch.vectors["bert"])], -1)
+        joined = torch.cat([self.sentence_norm(sentences), self.bert_norm(batch.vectors["bert"])], -1)
         states = self.document(batch.by_document(joined), batch.mask)
         attended = self.attention(states, batch.mask) if self.attention else states
         return from_closing(self.closes(batch.by_unit(attended))), states
