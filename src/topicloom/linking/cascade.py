@@ -108,8 +108,8 @@ class Cascade:
         if not questions:
             return []
         around = contexts(questions, self.index.names)
-        columns, rows = self.evidence(questions, around, self.memory), Rows.of(questions)
-        ranked = self.rank(Table.of(columns, rows))
+        columns = self.evidence(questions, around, self.memory)
+        ranked = self.rank(Table.of(columns, Rows.of(questions)))
 
         doubted = [at for at, own in enumerate(ranked) if self.review.doubts(own)]
         tables = self.signals(questions, around, ranked, doubted)
@@ -117,24 +117,36 @@ class Cascade:
             ranked[at] = self.review.log_chances(table)
         chances = [np.exp(own) for own in ranked]
 
-        # Labels show how far to trust a mention that is given, but not one that is only a match.
         given = [not (found and found[question.number]) for question in questions]
-        main_name = np.maximum.reduceat(columns["main_name"], rows.starts) > 0
-        words = [
-            at
-            for at, question in enumerate(questions)
-            if question.candidates
-            and not (given[at] and self.memory)
-            and ordinary.is_ordinary(question, around[at], main_name[at], self.similarity.is_word)
-        ]
-        cosines = self.similarity(
-            [questions[at] for at in words], [around[at] for at in words], self.index
-        )
-        for at, cosine in zip(words, cosines, strict=True):
-            own = slice(rows.starts[at], rows.starts[at] + len(cosine))
-            chances[at] *= ordinary.name_chance(columns, own, cosine, given[at])
-            chances[at][-1] = max(1 - chances[at][:-1].sum(), 0)
+        for at, chance in self._name_chances(questions, around, columns, given).items():
+            chances[at] *= chance
+            chances[at][-1] += 1 - chance
 
         types = self.memory.nil_types(around) if self.memory else [""] * len(questions)
         reviewed = np.isin(np.arange(len(questions)), doubted).tolist()
         return list(map(Verdict, questions, chances, types, reviewed))
+
+    def _name_chances(
+        self, questions: list[Question], around: list[Context], columns: Columns, given: list[bool]
+    ) -> dict[int, float]:
+        """For the mentions that may be ordinary words, the probability that they are names."""
+        starts = Rows.of(questions).starts
+        main_name = np.maximum.reduceat(columns["main_name"], starts) > 0
+        odds = {
+            at: ordinary.name_odds(
+                question.mention, around[at], main_name[at], self.similarity.is_word
+            )
+            for at, question in enumerate(questions)
+            # Labels show how far to trust a mention that is given, but not a mere match.
+            if question.candidates and not (given[at] and self.memory)
+        }
+        words = [at for at in odds if odds[at] != ordinary.NAME]
+        cosines = self.similarity(
+            [questions[at] for at in words], [around[at] for at in words], self.index
+        )
+        return {
+            at: ordinary.name_chance(
+                odds[at], given[at], own, columns, slice(starts[at], starts[at] + len(own))
+            )
+            for at, own in zip(words, cosines, strict=True)
+        }

@@ -219,6 +219,8 @@ def _fill(
     database: sqlite3.Connection, entities: Sequence[Entity], settings: TopicSettings, source: str
 ) -> None:
     by_id = {entity.id: entity for entity in entities}
+    if not by_id:
+        raise UserError("the knowledge base holds no entities")
     if len(by_id) < len(entities):
         raise UserError(f"duplicate id '{Counter(e.id for e in entities).most_common(1)[0][0]}'")
     names = Names.of(entities)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ class TopicModel:
     def fit(cls, documents: Sequence[list[str]], topics: int, passes: int, seed: int) -> TopicModel:
         from gensim.models import LdaModel
 
+        # It warns of every small corpus, which the user of a small knowledge base can't act on.
+        logging.getLogger("gensim").setLevel(logging.ERROR)
         # A word of one document alone relates it to nothing.
         spread = Counter(word for document in documents for word in set(document))
         words = sorted(word for word, count in spread.items() if count > 1)

@@ -237,7 +237,9 @@ def _prior(cell: str, place: str) -> float | None:
         raise UserError(
             f"{place}: the prior '{cell}' can be read two ways: write it without a comma"
         )
-    number = number.replace(",", "." if re.fullmatch(r"\d*,\d+%?", number) else "")
+    if re.fullmatch(r"[\d.]*,\d+(e[+-]?\d+|%)?|\d+(\.\d{3}){2,}", number, re.IGNORECASE):
+        number = number.replace(".", "").replace(",", ".")  # as in most of Europe
+    number = number.replace(",", "")
     try:
         prior = float(number[:-1]) / 100 if number.endswith("%") else float(number)
     except ValueError:

@@ -23,8 +23,8 @@ def figures(cases: Cases) -> Iterator[Figure]:
             "Figure 3: the candidate graph of one text",
             sentences(
                 "From the model-written sample. A node is a candidate with its match score. An "
-                f"edge is a topic relatedness, shown from {_LABELLED} up. The heaviest choice of one "
-                "candidate per mention is bold, and a tick marks the labelled entity",
+                f"edge is a topic relatedness, shown from {_LABELLED} up. The heaviest choice of "
+                "one candidate per mention is bold, and a tick marks the labelled entity",
                 about([cases]),
             ),
             partial(_graph, cases.graph),

@@ -1,0 +1,74 @@
+import json
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from topicloom.corpora.linking.store import entities_in
+from topicloom.linking.names import Names
+from topicloom.linking.tokens import name_key, tokenize
+from topicloom.readers.knowledge_base import Entity
+
+
+def found(names, text):
+    if not isinstance(names, Names):
+        names = Names.of(Entity(name, name) for name in names)
+    tokens = tokenize(text)
+    return [text[tokens.starts[a] : tokens.ends[b - 1]] for a, b, _ in names.find(tokens.words)]
+
+
+def test_the_forms_mentions_are_found_in_the_original_line(forms):
+    names = Names.of(entities_in(forms / "kb_clean.jsonl"))
+    expected = json.loads((forms / "expected.json").read_bytes())
+    for line in expected.get("files", expected)["mentions.txt"]["lines"][:9]:
+        assert found(names, line["text"]) == [mention["text"] for mention in line["mentions"]]
+        assert all(m["id"] in names.candidates(m["text"]) for m in line["mentions"])
+
+
+@pytest.mark.parametrize(
+    ("names", "text", "expected"),
+    [
+        (
+            ["New York", "York", "New York Times"],
+            "new  YORK timeshare, York",
+            ["new  YORK", "York"],
+        ),
+        (["Ann"], "Anna, Joann, Ann_Lee, Ann™", ["Ann", "Ann"]),
+        (["Straße", "Café"], "STRASSE, cafe\u0301, cafe", ["STRASSE", "cafe\u0301"]),
+        (["O'Neil"], "O’Neil", ["O’Neil"]),
+        (["Marlow"], "Mar\u00adlow", ["Mar\u00adlow"]),
+        (["C++", "C"], "C++ and C", ["C++", "C"]),
+        (["Mercury (planet)", "《边城》"], "Mercury 和边城", ["Mercury", "边城"]),
+        (["云雀X1"], "雲雀 Ｘ１不是云雀X10", ["雲雀 Ｘ１"]),
+        (["中国"], "发展中国家和中国", ["中国"]),
+        (["华为"], "中华为什么强", []),
+        (["陈工"], "陈工程师说陈工来了", ["陈工"]),
+        (["陈堃远"], "陈堃远在北京", ["陈堃远"]),
+        (["...", "a"], "a ... b", ["a"]),
+    ],
+)
+def test_the_longest_name_that_respects_word_boundaries(names, text, expected):
+    assert found(names, text) == expected
+
+
+@given(st.text(max_size=30))
+def test_tokens_slice_the_text_into_their_own_keys(text):
+    tokens = tokenize(text)
+    pieces = [text[start:end] for start, end in zip(tokens.starts, tokens.ends, strict=True)]
+    assert [name_key(piece) for piece in pieces] == tokens.words
+    assert name_key(text) == " ".join(tokens.words)
+
+
+@given(st.text("aZé ß1Ω", max_size=12))
+def test_case_width_and_composition_do_not_matter(name):
+    wide = "".join(chr(ord(c) + 0xFEE0) if "!" <= c <= "~" else c for c in name)
+    spellings = (name, name.upper(), wide, unicodedata.normalize("NFD", name))
+    assert len(set(map(name_key, spellings))) == 1
+
+
+def test_candidates_owe_nothing_to_the_order_of_rows_or_ids():
+    entities = [Entity(f"{name}.{sense}", str(name)) for name in range(300) for sense in (1, 2)]
+    table = Names.of(entities).table
+    assert table == Names.of(entities[::-1]).table
+    assert 120 < sum(ids[0].endswith(".1") for ids in table.values()) < 180
