@@ -98,6 +98,10 @@ def test_priors_as_spreadsheets_show_them(cell, prior):
         ('{"id": 1, "name": "\\ud83c", "description": ""}', "kb:1: this is not valid JSON"),
         ('{"id": 1, "name": ["a"], "description": ""}', "kb:1: 'name' must be text"),
         ('{"subject_id": 1, "subject": "a", "data": [1]}', "kb:1: each item of 'data'"),
+        (
+            "id;name;description;prior\n1;a;;950\n2;b;;1.200\n",
+            "kb:3: the prior '1.200' can be read",
+        ),
         ("id,name,description\n", "kb: the knowledge base holds no entities"),
         ("PK\x03\x04 cut short", "kb: this is not a readable .xlsx"),
     ],

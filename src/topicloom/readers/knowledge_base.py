@@ -67,7 +67,9 @@ def read_entities(data: bytes, name: str, encoding: str | None = None) -> list[E
         raise UserError(f"{name}: this is an .xls or a locked workbook: save it as .xlsx or CSV")
     if data.startswith(b"PK\x03\x04"):
         records = _table_records(workbook_table(data, name, _rate), name)
-    elif re.match(r"\s*(\{|\[\s*\{)", text := decode(data, name, encoding)):
+    elif re.match(
+        r"\s*(\{|\[\s*\{)", text := decode(data, name, encoding)
+    ) or name.lower().endswith((".json", ".jsonl")):
         records = _json_fields(json_records(text, name), name)
     else:
         records = _table_records(csv_table(text, name, _rate), name)
@@ -164,6 +166,7 @@ def _table_records(rows: Rows, name: str) -> Records:
         if cells[:width] != header[:width]:  # a header is repeated where files were joined
             cells += [""] * width
             records.append((line, {field: cells[at] for field, at in columns.items()}))
+    _check_points({line: record.get("prior", "") for line, record in records}, name)
     # A comma may be part of a name. It separates aliases only where nothing else does.
     commas = not any(
         marks.search(record.get("aliases", "")) for _, record in records for marks in _SEPARATORS
@@ -171,6 +174,16 @@ def _table_records(rows: Rows, name: str) -> Records:
     for line, record in records:
         record["aliases"] = _split(record.get("aliases", ""), record["name"], commas)
         yield line, record
+
+
+def _check_points(priors: dict[int, str], name: str) -> None:
+    """1.200 may be a count with its thousands marked, unless the column shows decimal points."""
+    grouped = [line for line, cell in priors.items() if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell)]
+    if grouped and sum("." in cell for cell in priors.values()) == len(grouped) < len(priors):
+        raise UserError(
+            f"{name}:{grouped[0]}: the prior '{priors[grouped[0]]}' can be read two ways: "
+            "write thousands without a point, or a fraction with a fourth decimal"
+        )
 
 
 def _split(cell: str, name: str, commas: bool) -> Iterable[Any]:
