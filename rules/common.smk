@@ -12,12 +12,17 @@ from topicloom.errors import UserError
 from topicloom.workflow.code import code_digest
 from topicloom.workflow.planning import Planner
 
+
+def refuse(message):
+    print(f"Error: {message}", file=sys.stderr, flush=True)
+    os._exit(2)  # Snakemake would print a traceback for any exception
+
+
 try:
     CONFIG = load_config(config)
     PLANNER = Planner(CONFIG)
 except UserError as error:
-    print(f"Error in the config: {error}", file=sys.stderr, flush=True)
-    os._exit(2)  # Snakemake would print a traceback for any exception
+    refuse(error)
 
 PRESET = CONFIG.preset
 OUT = f"results/{PRESET}"

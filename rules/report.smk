@@ -26,11 +26,6 @@ wildcard_constraints:
     page=one_of(PAGES),
 
 
-def refuse(message):
-    print(f"Error: {message}", file=sys.stderr, flush=True)
-    os._exit(2)  # Snakemake would print a traceback for any exception
-
-
 def page_drawings(page):
     drawings = [name for name, (_, track) in DRAWINGS.items() if track in PAGES[page]]
     return drawings or refuse(f"{REFERENCE} has no scores for {' or '.join(PAGES[page])}.")

@@ -50,7 +50,17 @@ def load_config(overrides: Mapping[str, Any]) -> Config:
     if parent != name and parent not in presets:
         raise UserError(unknown_name("preset", parent, presets))
     values = merged(base, presets.get(parent, {}), overrides, own, {"preset": name})
+    _refuse_near_misses(values, base, "corpora", "corpus", "format")
+    _refuse_near_misses(values, base, "encoders", "encoder", "kind")
     return validated(Config, values)
+
+
+def _refuse_near_misses(values: Any, base: Any, block: str, kind: str, required: str) -> None:
+    """An entry without its required key is likelier a misspelt override than a new entry."""
+    for name, entry in values[block].items() if isinstance(values[block], dict) else ():
+        if isinstance(entry, dict) and required not in entry:
+            advice = f"A new {kind} needs a `{required}`."
+            raise UserError(f"{block}: {unknown_name(kind, name, base[block])} {advice}")
 
 
 def _with_nulls(value: Any) -> Any:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from topicloom.config import Config
 from topicloom.corpora.registry import EMBEDDED, FORMATS
@@ -165,6 +166,8 @@ class Planner:
         for name, corpus in config.corpora.items():
             _check(f"corpora.{name}", "format", [corpus.format], FORMATS)
             _check(f"corpora.{name}", "source", [corpus.source], SOURCES)
+            if corpus.path and not Path(corpus.path).expanduser().exists():
+                raise UserError(f"corpora.{name}.path: there is no {corpus.path}")
         for name, encoder in config.encoders.items():
             if isinstance(encoder, WordSettings):
                 _check(f"encoders.{name}", "source", [encoder.source], SOURCES)
@@ -180,7 +183,7 @@ class Planner:
             _check(
                 place, "encoder", [*changes.encoders, *changes.encoders.values()], config.encoders
             )
-            for model in changes.models:
+            for model in ["textseg", *changes.models]:  # any network checks `networks`
                 recipe(config, model, name)
         for name, table in track.tables.items():
             _check(f"segmentation.tables.{name}", "model", table.models, models)
