@@ -299,7 +299,7 @@ presets:
         segbot: {inputs: {words: words}, layers: 1, dropout: 0.1}
         eduseg: {hidden: 96, dropout: 0.2, training: {weight_average: 0}}
         xing: {layers: 1}
-        cross_segment: {inputs: {bert: pieces}, left: 16, right: 16, gaps: 48, boundary_weight: 5, tune_words: false, training: {max_steps: 1000, evaluations: 1, learning_rate: 5.0e-4, warmup_steps: 50}}
+        cross_segment: {inputs: {bert: pieces}, left: 16, right: 16, gaps: 48, boundary_weight: 5, tune_words: false, training: {max_steps: 800, evaluations: 1, learning_rate: 5.0e-4, warmup_steps: 50}}
         cross_segment_short: {left: 4, right: 4}
         cross_segment_medium: {left: 8, right: 8}
         cross_segment_long: {left: 32, right: 32}
@@ -307,8 +307,13 @@ presets:
         hierarchical_bert: {inputs: {bert: sentences}, hidden: 96, layers: 2, heads: 4, training: {<<: *laptop, batch_tokens: 300, learning_rate: 0.002}}
         sector: {embedding: 64, dropout: 0.1, max_units: 256, training: *laptop}
       per_corpus:
-        choi: &choi {networks: {max_tokens: 16, training: {max_steps: 700, evaluations: 2}}, models: {cross_segment: {training: {max_steps: 400}}}}
-        choi_clean: *choi
+        choi:
+          networks: {max_tokens: 16, training: {max_steps: 700, evaluations: 2}}
+          models: {segbot: {tune_words: true, training: {max_steps: 1000}}, cross_segment: &brief {training: {max_steps: 400, evaluations: 1}}}
+        choi_clean:
+          encoders: {words: glove}
+          networks: {training: {max_steps: 500, evaluations: 3}}
+          models: {cross_segment: *brief}
         dewiki: &short {networks: {training: {max_steps: 500}}}
         zhwiki: *short
         web_zh: &pages {networks: {training: {max_steps: 250, batch_tokens: 2000, evaluations: 5}}}

@@ -69,10 +69,13 @@ class Planner:
         )
 
     def encoder_id(self, encoder: str, train: str) -> str:
-        """Word vectors that are learnt carry the name of their corpus."""
+        """Learnt word vectors carry their corpus's name, and equal ones are made only once."""
         settings = self.config.encoders[encoder]
-        learnt = isinstance(settings, WordSettings) and not settings.source
-        return f"{encoder}.{settings.corpus or train}" if learnt else encoder  # type: ignore[union-attr]
+        if not isinstance(settings, WordSettings) or settings.source:
+            return encoder
+        general = settings.model_copy(update={"corpus": None})
+        name = next((name for name, own in self.config.encoders.items() if own == general), encoder)
+        return f"{name}.{settings.corpus or train}"
 
     def missing(self, corpus: str) -> bool:
         settings = self.config.corpora[corpus]
