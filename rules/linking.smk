@@ -49,6 +49,7 @@ def matcher_encoder(corpus):
 def linking_run(script, corpus, seed, *blocks):
     """A job's names for its score file, the blocks of settings that it reads, and its code."""
     settings = LINKING.corpora[corpus]
+    own = LINKING.model_copy(update={"topics": LINKING.topics_for(corpus)})
     return {
         "preset": PRESET,
         "seed": int(seed),
@@ -56,7 +57,7 @@ def linking_run(script, corpus, seed, *blocks):
         "label": settings.label or corpus,
         "stands_in_for": settings.stands_in_for,
         "code": code(script, "topicloom.linking.scores"),
-    } | {block: getattr(LINKING, block).model_dump() for block in blocks}
+    } | {block: getattr(own, block).model_dump() for block in blocks}
 
 
 def matcher_run(w):

@@ -58,6 +58,7 @@ class LinkingCorpusSettings(Settings):
         model for model in MODELS if model != "first_candidate"
     ]
     matcher: dict[str, Any] = {}  # changes to `linking.matcher` for this corpus
+    topics: dict[str, Any] = {}  # and to `linking.topics`
     sweeps: bool = False
 
 
@@ -134,8 +135,13 @@ class LinkingSettings(Settings):
             if corpus.source not in (None, *SOURCES):
                 raise ValueError(unknown_name("source", corpus.source, SOURCES))
             self.matcher_for(name)
+            self.topics_for(name)
         return self
 
     def matcher_for(self, corpus: str) -> MatcherSettings:
         values = merged(self.matcher.model_dump(), self.corpora[corpus].matcher)
         return validated(MatcherSettings, values, "linking.corpora", corpus, "matcher")
+
+    def topics_for(self, corpus: str) -> TopicSettings:
+        values = merged(self.topics.model_dump(), self.corpora[corpus].topics)
+        return validated(TopicSettings, values, "linking.corpora", corpus, "topics")

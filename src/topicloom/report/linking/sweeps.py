@@ -15,14 +15,18 @@ from topicloom.report.tables import Cell, Heading, Table
 _AXES = {"topics": "Topics, K", "keywords": "Keywords, H", "alphas": "Weight of the graph, α"}
 _SCORES = {
     "f1": "F1, %",
-    "ambiguous": "Accuracy on ambiguous mentions, %",
-    "topic_alone": "The same with topics alone, %",
+    "ambiguous": "Ambiguous, %",
+    "topic_alone": "Ambiguous, topics alone, %",
 }
 _VARIANTS = {
     "text_rank": "LDA on TextRank keywords (the paper)",
     "all_words": "LDA on all content words",
     "text_topics": "Text-to-entity similarity in place of the graph",
 }
+_READING = (
+    "Ambiguous is the accuracy on mentions with two or more candidates. All points share one "
+    "matcher's scores; topics alone does without them"
+)
 _LEAST_RANGE = 2.0  # points that an axis spans, so that noise does not look like a trend
 
 
@@ -54,7 +58,7 @@ def items(sweeps: Sweeps) -> Iterator[Figure | Table]:
         yield Figure(
             f"{name}_{sweeps.corpus}",
             f"{title}, {sweeps.label}",
-            sentences(where, "All points share one matcher's scores", marked, about([sweeps])),
+            sentences(where, _READING, marked, about([sweeps])),
             partial(_draw, sweeps, setting, shown),
             2.4,
         )
