@@ -1,4 +1,4 @@
-"""topicloom: train and score every model, and draw the papers' tables and figures."""
+# topicloom: train and score every model, and draw the papers' tables and figures.
 
 from snakemake.utils import min_version
 

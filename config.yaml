@@ -80,6 +80,7 @@ segmentation:
   models:
     no_boundaries: {label: No boundaries}
     random: {label: Random}
+    commonest_topic: {label: Commonest topic, training: {max_steps: 300, evaluations: 1, learning_rate: 0.1, schedule: linear}}
     texttiling: {label: TextTiling}
     c99: {label: C99}
     c99_count: {label: "C99, count given", like: c99, count_given: true}
@@ -178,7 +179,7 @@ segmentation:
       test: [enwiki, dewiki, zhwiki]
     labelling:
       title: Topic labelling
-      models: [slstm, slstm_teacher, sector, sector_emd, sector_bloom, sector_headings]
+      models: [commonest_topic, slstm, slstm_teacher, sector, sector_emd, sector_bloom, sector_headings]
       train: [enwiki]
       measures: [pk, f1, topic_f1, topic_map]
     discourse:
@@ -215,6 +216,7 @@ segmentation:
       title: "Lukasik 2020: word pieces of context"
       models: [cross_segment_left, cross_segment_short, cross_segment_medium, cross_segment, cross_segment_long]
       train: [enwiki]
+      note: The setting is the number of word pieces read after the gap. As many are read before it, except by the model with no right context.
       sweep: right
 
 presets:

@@ -1,4 +1,4 @@
-"""The checked config, and the helpers that every rule file uses."""
+# The checked config, and the helpers that every rule file uses.
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""Download, prepare and encode. What these rules make is shared by all models."""
+# Download, prepare and encode. What these rules make is shared by all models.
 
 from topicloom.corpora.registry import FORMATS
 from topicloom.corpora.sources import SOURCES

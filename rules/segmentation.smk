@@ -1,4 +1,4 @@
-"""Topic segmentation: train, predict and score. A run is MODEL.TRAINING_CORPUS."""
+# Topic segmentation: train, predict and score. A run is MODEL.TRAINING_CORPUS.
 
 from topicloom.segmentation.registry import ARCHITECTURES, NEURAL_MODEL
 

@@ -34,6 +34,7 @@ CHANGES = {
 }
 CONFIG = load_config({"segmentation": {"networks": SMALL, "models": CHANGES}})
 MODELS = [name for name, architecture in ARCHITECTURES.items() if architecture.trained]
+MODELS.remove("commonest_topic")
 VARIANTS = ["attention_cnn_plain", "tlt", "ranking_pointwise", "sector_bloom", "sector_headings"]
 VARIANTS += ["sector_emd", "xing_basic", "eduseg_no_context", "cue_phrase_no_lexical"]
 TRAIN, DEV, TEST = planted.documents(80, 0), planted.documents(12, 1), planted.documents(20, 2)
@@ -111,6 +112,16 @@ def test_reads_documents_of_any_length(trained, name):
         assert prediction.starts[:1] == [0][: len(text.units)]
     cued = {n for n, unit in enumerate(endless.units) if unit.startswith("w0")}
     assert len(cued & set(predictions[-1].starts)) > len(cued) / 2
+
+
+def test_the_trivial_labeller_picks_the_commonest_topic(encoders):
+    texts = [d for d in TRAIN if "east" in {section.label for section in d.sections}]
+    own, inputs = recipe(CONFIG, "commonest_topic"), {"words": encoders["words"]}
+    data = planted.examples(texts, inputs)
+    model = train_network(own.architecture, own.settings, inputs, data, data)
+    for prediction in model.predict(TEST):
+        assert prediction.starts == [0]
+        assert {model.network.labels.topics[n] for n in prediction.topics.argmax(1)} == {"east"}
 
 
 def test_cue_mining_finds_the_planted_cue_first(trained, encoders):

@@ -99,7 +99,7 @@ class NeuralModel:
         starts = (
             starts_above(scores, self.network.threshold)
             if opens is None
-            else starts_above(opens, 1)
+            else starts_above(opens, 0)
         )
         return Prediction(scores, starts, topics)
 

@@ -28,6 +28,7 @@ class Architecture:
 ARCHITECTURES = {
     "no_boundaries": Architecture("baselines.trivial:NoBoundaries", bases.BaselineSettings),
     "random": Architecture("baselines.trivial:RandomBoundaries", bases.BaselineSettings),
+    "commonest_topic": Architecture("baselines.prior:CommonestTopic"),
     "texttiling": Architecture("baselines.texttiling:TextTiling", bases.TextTilingSettings, "Hearst 1997"),
     "c99": Architecture("baselines.c99:C99", bases.C99Settings, "Choi 2000"),
     "bayesseg": Architecture("baselines.bayesseg:BayesSeg", bases.BayesSegSettings, "Eisenstein 2008"),

@@ -13,7 +13,7 @@ _CUT_RATES = [*np.geomspace(0.2, 2, 21).tolist(), 1.0]
 
 
 def starts_above(scores: np.ndarray, threshold: float) -> list[int]:
-    return [0, *(1 + np.flatnonzero(scores[1:] >= threshold)).tolist()]
+    return [0, *(1 + np.flatnonzero(scores[1:] > threshold)).tolist()]
 
 
 def quality(gold: Sequence[Segmented], starts: Sequence[list[int]], measure: str) -> float:

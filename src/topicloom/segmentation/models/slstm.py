@@ -79,7 +79,7 @@ class SLstm(Network):
         logits, states = self(batch)
         if not self.labels.topics:
             return Output(logits.sigmoid())
-        opens = (logits.sigmoid() >= self.threshold) | ~batch.is_gap
+        opens = (logits.sigmoid() > self.threshold) | ~batch.is_gap
         return Output(logits.sigmoid(), topics=self.label_segments(states, opens).softmax(-1))
 
 
