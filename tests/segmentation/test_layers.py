@@ -6,6 +6,7 @@ import pytest
 import torch
 from torch import nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+from transformers import AutoModel
 
 from topicloom.documents import Section, Segmented
 from topicloom.segmentation.batch import elsewhere
@@ -14,6 +15,7 @@ from topicloom.segmentation.layers.attention import RestrictedAttention
 from topicloom.segmentation.layers.crf import Crf
 from topicloom.segmentation.layers.pooling import Convolutions
 from topicloom.segmentation.layers.recurrent import BiRnn
+from topicloom.segmentation.models.lukasik import Bert
 from topicloom.segmentation.models.slstm import align
 from topicloom.segmentation.neural import NeuralModel
 from topicloom.segmentation.settings import CatsSettings, CrossSegmentSettings, SegbotSettings
@@ -123,6 +125,15 @@ def test_cross_segment_reads_both_sides_within_the_document(encoders):
     decode = encoders["pieces"].tokenizer.decode
     read = [decode(ids[mask]) for ids, mask in zip(extra["ids"], extra["mask"], strict=True)]
     assert read[1::2] == ["[CLS] w1 w2 [SEP] w3", "[CLS] w5 w6 w7 [SEP] w8 w9"]
+
+
+def test_bert_gives_the_whole_encoders_cls_state(encoders, tiny_bert):
+    bert = Bert(encoders["pieces"], CrossSegmentSettings()).eval()
+    inputs = encoders["pieces"].tokenizer(["w1 w2 w3", "w4"], padding=True, return_tensors="pt")
+    expected = AutoModel.from_pretrained(tiny_bert, num_hidden_layers=1)(**inputs)[0][:, 0]
+    mask = torch.tensor([[True] * 3, [True, False, False]])
+    ours = bert.encode_sentences(inputs["input_ids"][:, 1:4] * mask, mask)
+    torch.testing.assert_close(ours, expected, atol=0.01, rtol=0)
 
 
 def test_corrupt_snippets_are_shuffled_and_partly_foreign(encoders):

@@ -12,7 +12,7 @@ from topicloom.encoders.pretrained import load_transformer
 from topicloom.encoders.transformer import PieceEncoder
 from topicloom.segmentation.batch import Batch, document_bounds, flags
 from topicloom.segmentation.examples import Example, Labels
-from topicloom.segmentation.layers.attention import Transformer
+from topicloom.segmentation.layers.attention import Transformer, attention_kernel
 from topicloom.segmentation.layers.recurrent import BiRnn
 from topicloom.segmentation.network import Encoders, Network, weighted_mean
 from topicloom.segmentation.settings import BertSettings, CrossSegmentSettings
@@ -34,15 +34,18 @@ class Bert(nn.Module):
             attention_probs_dropout_prob=settings.dropout,
         )
         self.body.get_input_embeddings().requires_grad_(settings.tune_words)
+        # Only [CLS] is read, so the last layer's feed-forward block skips the other positions.
+        self.body.encoder.layer[-1].attention.register_forward_hook(
+            lambda module, inputs, outputs: (outputs[0][:, :1], *outputs[1:])
+        )
         self.cls, self.sep = encoder.tokenizer.cls_token_id, encoder.tokenizer.sep_token_id
 
     def forward(self, ids: Tensor, mask: Tensor, types: Tensor) -> Tensor:
         rows = max(PIECES_AT_ONCE[ids.device.type] // ids.shape[1], 1)
         chunks = zip(ids.split(rows), mask.split(rows), types.split(rows), strict=True)
-        with mixed_precision(ids.device):
+        with mixed_precision(ids.device), attention_kernel(ids.device):
             states = [
-                self.body(i, attention_mask=m, token_type_ids=t)[0][:, 0].clone()
-                for i, m, t in chunks
+                self.body(i, attention_mask=m, token_type_ids=t)[0][:, 0] for i, m, t in chunks
             ]
         return torch.cat(states).float()
 

@@ -44,7 +44,9 @@ class Xing(Network):
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Boundary logits, and the document states that coherence is read from."""
         sentences = batch.tokens["words"].encode(self.encode_sentences)
-        joined = torch.cat([self.sentence_norm(sentences), self.bert_norm(batch.vectors["bert"])], -1)
+        joined = torch.cat(
+            [self.sentence_norm(sentences), self.bert_norm(batch.vectors["bert"])], -1
+        )
         states = self.document(batch.by_document(joined), batch.mask)
         attended = self.attention(states, batch.mask) if self.attention else states
         return from_closing(self.closes(batch.by_unit(attended))), states
