@@ -5,6 +5,7 @@ from typing import Any
 
 from topicloom.errors import UserError, unknown_name
 from topicloom.naming import resolve
+from topicloom.segmentation.own.folders import SHIPPED
 from topicloom.segmentation.predictions import Predictor
 from topicloom.training.folders import read_model, writing_model
 
@@ -14,15 +15,23 @@ _UNTRAINED = ("texttiling", "c99", "bayesseg", "no_boundaries")
 def load_predictor(model: str | Path, device: Any = "auto") -> Predictor:
     if model in _UNTRAINED:
         return _baseline(str(model), {})
-    folder = Path(model)
+    folder = SHIPPED[model] if isinstance(model, str) and model in SHIPPED else Path(model)
     if not folder.exists():
         raise UserError(
-            f"{unknown_name('model', model, _UNTRAINED)} "
+            f"{unknown_name('model', model, [*SHIPPED, *_UNTRAINED])} "
             "Any other model is trained first, and given as its folder."
         )
     config = read_model(folder, "segmentation")
     if config["name"] in _UNTRAINED:
         return _baseline(config["name"], config["settings"])
+    if config["name"] == "fast":
+        from topicloom.segmentation.own.exported import ExportedModel
+
+        return ExportedModel(folder)
+    if config["name"] == "accurate":
+        from topicloom.segmentation.own.model import TorchModel
+
+        return TorchModel.load(folder, device)
     from topicloom.segmentation.neural import NeuralModel
 
     return NeuralModel.load(folder, device)

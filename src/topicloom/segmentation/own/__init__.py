@@ -1,0 +1,1 @@
+"""Our own segmenter, in the two tiers whose weights come with the package."""

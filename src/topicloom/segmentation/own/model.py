@@ -1,0 +1,105 @@
+"""A tier on torch: how `accurate` runs, and how both are trained and saved."""
+
+from __future__ import annotations
+
+import logging
+import warnings
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.utils import parametrize
+
+from topicloom.documents import Segmented
+from topicloom.segmentation.own.decoding import decode, in_batches
+from topicloom.segmentation.own.exported import GRAPH
+from topicloom.segmentation.own.head import OUTPUTS
+from topicloom.segmentation.own.networks import AccurateNetwork, FastNetwork, build_network
+from topicloom.segmentation.own.settings import TIERS
+from topicloom.segmentation.own.weights import LEXICON, TABLE, read_weights, write_weights
+from topicloom.segmentation.own.words import Lexicon
+from topicloom.segmentation.predictions import Prediction
+from topicloom.training.devices import choose_device, mixed_precision
+from topicloom.training.folders import read_model, writing_model
+from topicloom.training.settings import Device
+
+_GPU_UNITS = 4000  # at once. A CPU takes one document at a time, which needs the least padding.
+
+
+def tensors(arrays: Mapping[str, np.ndarray]) -> dict[str, Tensor]:
+    return {name: torch.from_numpy(array) for name, array in arrays.items()}
+
+
+@dataclass
+class TorchModel:
+    network: FastNetwork
+    device: torch.device
+    threshold: float = 0.5
+    card: dict[str, Any] = field(default_factory=dict)
+
+    def on_device(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
+        eager = self.device.type == "cuda"
+        return {name: each.to(self.device, non_blocking=eager) for name, each in batch.items()}
+
+    @torch.no_grad()
+    def logits(self, documents: Sequence[Segmented]) -> np.ndarray:
+        parts = [np.zeros((0, OUTPUTS), np.float32)]
+        with parametrize.cached(), mixed_precision(self.device):
+            for batch in in_batches(documents, _GPU_UNITS if self.device.type == "cuda" else 1):
+                inputs = self.on_device(tensors(self.network.inputs(batch)))
+                parts.append(self.network(inputs).float().cpu().numpy())
+        return np.concatenate(parts)
+
+    def predict(self, documents: Sequence[Segmented]) -> list[Prediction]:
+        return decode(self.logits(documents), documents, self.threshold)
+
+    def trained(self) -> dict[str, Tensor]:
+        return {name: p.detach() for name, p in self.network.named_parameters() if p.requires_grad}
+
+    def save(self, folder: Path) -> None:
+        network = self.network
+        exported = not isinstance(network, AccurateNetwork)
+        config = {
+            "name": "fast" if exported else "accurate",
+            "settings": network.settings.model_dump(),
+            "threshold": self.threshold,
+            "card": self.card,
+        }
+        weights = {name: each.cpu().numpy() for name, each in self.trained().items()}
+        weights |= {TABLE: network.table.numpy(force=True), LEXICON: network.lexicon.keys}
+        with writing_model(folder, "segmentation", config) as draft:
+            write_weights(weights, draft)
+            if exported:
+                _export(network, draft / GRAPH)
+
+    @classmethod
+    def load(cls, folder: Path, device: Device) -> TorchModel:
+        config, weights = read_model(folder, "segmentation"), read_weights(folder)
+        chosen, settings = choose_device(device), TIERS[config["name"]](**config["settings"])
+        network = build_network(settings, Lexicon(weights[LEXICON])).eval()
+        model = cls(network, chosen, config["threshold"], config["card"])
+        for name, parameter in model.trained().items():
+            parameter.copy_(torch.from_numpy(weights[name]))
+        network.to(chosen)
+        return model
+
+
+def _export(network: FastNetwork, target: Path) -> None:
+    """The network above its word table, as ONNX."""
+    inputs = tensors(network.inputs([Segmented("", ["A unit."] * 5)]))
+    inputs["vectors"] = network.table.detach().cpu()[inputs.pop("rows")]
+    shapes = {name: {0: torch.export.Dim.DYNAMIC} for name in inputs}
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"):  # about torch's own internals
+        program = torch.onnx.export(
+            deepcopy(network.body).cpu().eval(), kwargs=inputs, dynamic_shapes=shapes, verbose=False
+        )
+    assert program is not None
+    for node in program.model.graph:
+        node.metadata_props.clear()  # stack traces, with the paths of whoever trained it
+    program.save(target, external_data=False)
