@@ -333,21 +333,27 @@ presets:
     encoders:
       words: {max_words: 50000}
     segmentation:
-      run: [transfer, in_domain, choi_3_11, labelling, ablation_attention, ablation_coherence, ablation_ranking, ablation_xing, context_sweep]
+      run: [transfer, in_domain, labelling, ablation_attention, ablation_coherence, ablation_xing]
       timing: {documents: 10}
-      networks: {max_tokens: 64, max_units: 128, training: &large {epochs: 5, batch_tokens: 24000, evaluations: 5, optimizer: adamw, learning_rate: 0.002, warmup_steps: 100, schedule: linear, clip: 1}}
+      networks: {max_tokens: 64, max_units: 128, max_dev_documents: 200, training: &large {epochs: 4, batch_tokens: 40000, evaluations: 4, optimizer: adamw, learning_rate: 0.003, warmup_steps: 60, schedule: linear, clip: 1}}
       models:
-        textseg: {dropout: 0.1}
-        slstm: {dropout: 0.1}
-        xing: {dropout: 0.1, training: {epochs: 4}}
+        xing: {training: {epochs: 3}}
         attention_cnn: {training: {<<: *large, epochs: 2, learning_rate: 0.001}}
         cats: {inputs: {words: words}, max_tokens: 50, training: {learning_rate: 7.0e-4}}
         ranking: {training: {epochs: 2}}
         segbot: {inputs: {words: words}}
-        cross_segment: {gaps: 256, boundary_weight: 5, training: &quick {epochs: 2, evaluations: 2, learning_rate: 1.5e-4, warmup_steps: 50}}
-        bert_bilstm: {training: {<<: *quick, epochs: 3, learning_rate: 3.0e-4}}
-        hierarchical_bert: {hidden: 384, layers: 6, training: {<<: *quick, epochs: 3, learning_rate: 2.0e-4}}
+        cross_segment: {inputs: {bert: pieces}, gaps: 256, boundary_weight: 5, training: &quick {epochs: 2, evaluations: 2, learning_rate: 1.5e-4, warmup_steps: 50}}
+        bert_bilstm: {training: {<<: *quick, learning_rate: 3.0e-4}}
+        hierarchical_bert: {hidden: 384, layers: 6, training: {<<: *quick, learning_rate: 2.0e-4}}
         sector: {training: {<<: *large, learning_rate: 0.005}}
+      tables:
+        transfer:
+          models: &networks [textseg, slstm, attention_cnn, tlt, cats, ranking, segbot, xing, cross_segment, bert_bilstm, hierarchical_bert, sector]
+          test: [wiki50, wiki727k_sample, choi, clinical, wikipedia300]
+          open: false
+        in_domain: {models: *networks}
+        labelling: {models: [commonest_topic, slstm, sector, sector_emd]}
+        ablation_attention: {test: [enwiki, clinical, wikipedia300]}
 
   paper:
     description: The papers' sizes, word vectors and corpora, over three seeds.

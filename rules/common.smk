@@ -33,7 +33,6 @@ SCORES = {}  # (preset, track) -> its score files
 # Jobs read pretrained models from what `fetch` downloaded, and never from the network.
 os.environ["HF_HUB_CACHE"] = os.path.abspath(MODEL_CACHE)
 os.environ["HF_HUB_OFFLINE"] = "1"
-os.environ["TOKENIZERS_PARALLELISM"] = "false"
 
 GPU = int(CONFIG.device in ("cuda", "mps"))
 # Without a total, Snakemake would start every GPU job at once. `--resources gpu=N` overrides it.

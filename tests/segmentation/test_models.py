@@ -74,6 +74,7 @@ def test_labels_the_planted_topics(trained, name):
 def test_padding_and_batch_order_change_nothing(trained, name, monkeypatch):
     model = trained(name)
     monkeypatch.setattr(lukasik, "mixed_precision", lambda device: nullcontext())
+    monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", False)
     lengthy = Segmented("long", [" ".join(["w11"] * 14)] * 30)
     examples = model.encode([*TEST, lengthy])
     together = model.predict_encoded(examples)

@@ -210,7 +210,11 @@ def test_a_misspelt_key_is_refused_without_a_traceback(project):
 
 
 def test_gpu_jobs_share_one_gpu_unless_told_otherwise(project):
-    assert "gpu=1" in project.run("--dry-run", "--config", "device=cuda")
+    target = "results/tiny/scores/segmentation/plan.json"
+    for arguments, total in (([], 1), (["--resources", "gpu=3"], 3)):
+        output = project.run(target, "--force", *arguments, "--config", "device=cuda")
+        assert f"Provided resources: gpu={total}" in output
+    project.run()
 
 
 def test_snakemakes_own_report_has_the_captioned_items(project):

@@ -16,6 +16,8 @@ def choose_device(name: Device) -> torch.device:
         "mps": torch.backends.mps.is_available(),
         "cpu": True,
     }
+    if available["cuda"]:
+        torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for every shape of batch
     if name == "auto":
         return torch.device(next(kind for kind, present in available.items() if present))
     if not available[name]:

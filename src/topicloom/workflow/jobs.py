@@ -1,6 +1,7 @@
 """What every rule's script needs: a log, and errors that read well."""
 
 import logging
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ log = logging.getLogger("topicloom")
 def job(snakemake: Any) -> Iterator[None]:
     """Send messages and warnings to the rule's log. Errors also reach the terminal, and progress
     bars only reach the terminal."""
+    os.environ["RAYON_NUM_THREADS"] = str(snakemake.threads)  # tokenizers; Snakemake sets the rest
     handler = logging.FileHandler(Path(snakemake.log[0]), mode="w", encoding="utf-8")
     logging.basicConfig(handlers=[handler], format="%(asctime)s %(message)s", force=True)
     logging.captureWarnings(True)
