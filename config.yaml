@@ -295,7 +295,7 @@ presets:
       models:
         textseg: {training: {max_steps: 3000}}
         attention_cnn: {filters: 32, layers: 2, hidden: 32, context: 5, training: *laptop}
-        cats: {inputs: {words: words}, layers: 1, training: {learning_rate: 0.003}}
+        cats: {inputs: {words: words}, layers: 1, max_tokens: 16, training: {max_steps: 2200, batch_tokens: 3000, learning_rate: 0.001}}
         cue_phrase: {filters: 32, dropout: 0.3, cues: 100}
         ranking: {filters: 32, training: {max_steps: 800}}
         segbot: {inputs: {words: words}, layers: 1, dropout: 0.1}
@@ -305,9 +305,9 @@ presets:
         cross_segment_short: {left: 4, right: 4}
         cross_segment_medium: {left: 8, right: 8}
         cross_segment_long: {left: 32, right: 32}
-        bert_bilstm: {inputs: {bert: sentences}, dropout: 0.1, training: {<<: *laptop, batch_tokens: 200}}
-        hierarchical_bert: {inputs: {bert: sentences}, hidden: 96, layers: 2, heads: 4, training: {<<: *laptop, batch_tokens: 300, learning_rate: 0.002}}
-        sector: {embedding: 64, dropout: 0.1, max_units: 256, training: *laptop}
+        bert_bilstm: {inputs: {bert: sentences}, dropout: 0.1, training: {<<: *laptop, max_steps: 4000, batch_tokens: 200}}
+        hierarchical_bert: {inputs: {bert: sentences}, hidden: 96, layers: 2, heads: 4, training: {<<: *laptop, max_steps: 3000, batch_tokens: 300, learning_rate: 0.001}}
+        sector: {embedding: 64, dropout: 0.1, max_units: 256, training: {<<: *laptop, max_steps: 2500}}
       per_corpus:
         choi:
           networks: {max_tokens: 16, training: {max_steps: 700, evaluations: 2}}
@@ -339,7 +339,7 @@ presets:
       models:
         xing: {training: {epochs: 3}}
         attention_cnn: {training: {<<: *large, epochs: 2, learning_rate: 0.001}}
-        cats: {inputs: {words: words}, max_tokens: 50, training: {learning_rate: 7.0e-4}}
+        cats: {inputs: {words: words}, max_tokens: 50, training: {learning_rate: 3.0e-4}}
         ranking: {training: {epochs: 2}}
         segbot: {inputs: {words: words}}
         cross_segment: {inputs: {bert: pieces}, gaps: 256, boundary_weight: 5, training: &quick {epochs: 2, evaluations: 2, learning_rate: 1.5e-4, warmup_steps: 50}}

@@ -13,6 +13,7 @@ from topicloom.documents import Segmented
 from topicloom.encoders.base import Encoded
 
 _HEADING_WORDS = 500
+_CATCH_ALL = "other"  # the label of rare headings: most sections, and no topic
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +67,8 @@ class Labels:
             for section in document.sections:
                 topics.add(section.label)
                 words.update(heading_words(section.title))
-        return cls(sorted(topics - {""}), [word for word, _ in words.most_common(_HEADING_WORDS)])
+        topics -= {"", _CATCH_ALL}
+        return cls(sorted(topics), [word for word, _ in words.most_common(_HEADING_WORDS)])
 
 
 def heading_words(title: str) -> list[str]:

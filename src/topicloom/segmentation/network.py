@@ -51,6 +51,14 @@ class Network(nn.Module):
         return Output(self(batch).sigmoid())
 
 
+def boundary_head(width: int) -> nn.Linear:
+    """A logit that starts at the usual odds of a boundary. Starting at even odds, a network
+    saturates its layers to make up the difference, and then learns slowly."""
+    head = nn.Linear(width, 1)
+    nn.init.constant_(head.bias, -2.5)
+    return head
+
+
 def weighted_mean(values: Tensor, weights: Tensor) -> Tensor:
     return (values.float() * weights).sum() / weights.sum().clamp(min=1e-6)
 

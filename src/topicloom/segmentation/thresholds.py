@@ -7,9 +7,9 @@ import numpy as np
 from topicloom.documents import Segmented
 from topicloom.segmentation import measures, metrics
 
-# Candidates cut from a fifth to twice as often as the gold does. Lower would let a weak model
+# Candidates cut from a third to twice as often as the gold does. Lower would let a weak model
 # win on Pk by never cutting; a fixed grid would miss models whose scores aren't calibrated.
-_CUT_RATES = [*np.geomspace(0.2, 2, 21).tolist(), 1.0]
+_CUT_RATES = [*np.geomspace(1 / 3, 2, 21).tolist(), 1.0]
 
 
 def starts_above(scores: np.ndarray, threshold: float) -> list[int]:

@@ -11,7 +11,7 @@ from topicloom.segmentation.batch import Batch, document_bounds, elsewhere
 from topicloom.segmentation.examples import Example, Labels
 from topicloom.segmentation.layers.attention import Transformer
 from topicloom.segmentation.layers.embeddings import TokenVectors
-from topicloom.segmentation.network import Encoders, Network, Output, weighted_mean
+from topicloom.segmentation.network import Encoders, Network, Output, boundary_head, weighted_mean
 from topicloom.segmentation.settings import CatsSettings
 
 POSITION_WIDTH = 10
@@ -24,7 +24,7 @@ class Level(nn.Module):
 
     def __init__(self, inputs: int, length: int, settings: CatsSettings) -> None:
         super().__init__()
-        self.start = nn.Parameter(torch.randn(inputs))
+        self.start = nn.Parameter(torch.zeros(inputs))
         self.positions = nn.Parameter(torch.randn(length + 1, POSITION_WIDTH))
         self.project_vectors = nn.Linear(inputs, settings.hidden)
         self.project_positions = nn.Linear(POSITION_WIDTH, settings.hidden, bias=False)
@@ -49,7 +49,7 @@ class Cats(Network):
         self.words = TokenVectors(encoders["words"], settings.tune_words)
         self.sentence = Level(self.words.width, settings.max_tokens, settings)
         self.snippet = Level(settings.hidden, settings.snippet, settings)
-        self.opens = nn.Linear(settings.hidden, 1)
+        self.opens = boundary_head(settings.hidden)
         self.coherence = nn.Linear(settings.hidden, 1) if settings.coherence else None
 
     def arrange(

@@ -16,7 +16,7 @@ from topicloom.segmentation.examples import Example, Labels
 from topicloom.segmentation.layers.embeddings import TokenVectors
 from topicloom.segmentation.layers.pooling import Convolutions
 from topicloom.segmentation.layers.recurrent import BiRnn
-from topicloom.segmentation.network import Encoders, Network
+from topicloom.segmentation.network import Encoders, Network, boundary_head
 from topicloom.segmentation.settings import CuePhraseSettings
 
 OPENING_WORDS, CUE_WORDS = 6, 3
@@ -54,7 +54,7 @@ class CuePhrase(Network):
         joined = (self.cnn.width if self.cnn else 0) + FEATURE_WIDTH * len(self.groups)
         self.dropout = nn.Dropout(settings.dropout)
         self.page = BiRnn(joined, settings.hidden, settings.layers, settings.dropout)
-        self.opens = nn.Linear(self.page.width, 1)
+        self.opens = boundary_head(self.page.width)
         self.register_buffer("cues", torch.full((settings.cues, CUE_WORDS), UNKNOWN))
 
     def observe(self, examples: Iterable[Example]) -> None:

@@ -14,7 +14,7 @@ from topicloom.segmentation.batch import Batch, document_bounds, flags
 from topicloom.segmentation.examples import Example, Labels
 from topicloom.segmentation.layers.attention import Transformer, attention_kernel
 from topicloom.segmentation.layers.recurrent import BiRnn
-from topicloom.segmentation.network import Encoders, Network, weighted_mean
+from topicloom.segmentation.network import Encoders, Network, boundary_head, weighted_mean
 from topicloom.segmentation.settings import BertSettings, CrossSegmentSettings
 from topicloom.training.devices import mixed_precision
 
@@ -61,7 +61,7 @@ class CrossSegment(Network):
     def __init__(self, settings: CrossSegmentSettings, encoders: Encoders, labels: Labels) -> None:
         super().__init__(settings, encoders, labels)
         self.bert = Bert(encoders["bert"], settings)
-        self.opens = nn.Linear(encoders["bert"].dimensions, 1)
+        self.opens = boundary_head(encoders["bert"].dimensions)
 
     def arrange(
         self, examples: Sequence[Example], rng: np.random.Generator | None
@@ -122,7 +122,7 @@ class BertBiLstm(Network):
         self.document = BiRnn(
             self.sentences.width, settings.hidden, settings.layers, settings.dropout
         )
-        self.opens = nn.Linear(self.document.width, 1)
+        self.opens = boundary_head(self.document.width)
 
     def forward(self, batch: Batch) -> Tensor:
         return self.opens(batch.by_unit(self.document(self.sentences(batch), batch.mask)))[:, 0]
@@ -147,7 +147,7 @@ class HierarchicalBert(Network):
         self.document = Transformer(
             settings.hidden, settings.layers, settings.heads, settings.dropout
         )
-        self.opens = nn.Linear(settings.hidden, 1)
+        self.opens = boundary_head(settings.hidden)
 
     def forward(self, batch: Batch) -> Tensor:
         sentences = self.project(self.sentences(batch)) + self.positions[: batch.mask.shape[1]]

@@ -56,7 +56,7 @@ class Sector(Network):
         if self.settings.head == "headings":
             counts = np.zeros(self.topic_of_word.shape)
             topics = {topic: number for number, topic in enumerate(self.labels.topics)}
-            for section in (s for e in examples for s in e.document.sections if s.label):
+            for section in (s for e in examples for s in e.document.sections if s.label in topics):
                 words = self.heading(section.title)
                 counts[words, topics[section.label]] += 1
             self.topic_of_word.copy_(F.normalize(torch.from_numpy(counts), p=1))
@@ -95,14 +95,14 @@ class Sector(Network):
     def predict(self, batch: Batch) -> Output:
         logits, embeddings = self(batch)
         topics = logits.softmax(-1) if self.settings.head == "topics" else logits.sigmoid()
+        if self.settings.head == "headings" and self.labels.topics:
+            topics = topics @ self.topic_of_word
         scores, opens = [], []
         for own, classes in zip(
             embeddings.cpu().split(batch.sizes), topics.cpu().split(batch.sizes), strict=True
         ):
             scores.append(self.deviation(own.double().numpy()))
             opens.append(sections_at_peaks(scores[-1], classes.numpy()))
-        if self.settings.head == "headings":
-            topics = topics @ self.topic_of_word
         joined = torch.from_numpy(np.concatenate(scores)), torch.from_numpy(np.concatenate(opens))
         return Output(*joined, topics if self.labels.topics else None)
 

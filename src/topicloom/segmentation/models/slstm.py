@@ -16,6 +16,7 @@ from topicloom.segmentation.network import (
     Encoders,
     Network,
     Output,
+    boundary_head,
     boundary_loss,
     topic_loss,
     unit_topics,
@@ -33,7 +34,7 @@ class SLstm(Network):
         self.sentence = BiRnn(self.words.width, *shape)
         pooled = 3 * self.sentence.width
         self.tagger, self.labeller = BiRnn(pooled, *shape), BiRnn(pooled, *shape)
-        self.opens = nn.Linear(self.tagger.width, 1)
+        self.opens = boundary_head(self.tagger.width)
         # A corpus without topics, such as Choi, trains the tagger alone.
         self.topic = nn.Linear(pooled, max(len(labels.topics), 1))
 

@@ -1,13 +1,13 @@
 """Koshorek et al. 2018, Text Segmentation as a Supervised Learning Task."""
 
-from torch import Tensor, nn
+from torch import Tensor
 
 from topicloom.segmentation.batch import Batch
 from topicloom.segmentation.examples import Labels
 from topicloom.segmentation.layers.embeddings import TokenVectors
 from topicloom.segmentation.layers.pooling import max_pool
 from topicloom.segmentation.layers.recurrent import BiRnn
-from topicloom.segmentation.network import Encoders, Network, from_closing
+from topicloom.segmentation.network import Encoders, Network, boundary_head, from_closing
 from topicloom.segmentation.settings import NetworkSettings
 
 
@@ -20,7 +20,7 @@ class TextSeg(Network):
         self.words = TokenVectors(encoders["words"], settings.tune_words)
         self.sentence = BiRnn(self.words.width, *shape)
         self.document = BiRnn(self.sentence.width, *shape)
-        self.closes = nn.Linear(self.document.width, 1)
+        self.closes = boundary_head(self.document.width)
 
     def encode_sentences(self, ids: Tensor, mask: Tensor) -> Tensor:
         return max_pool(self.sentence(self.words(ids), mask), mask)

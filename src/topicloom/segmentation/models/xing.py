@@ -10,7 +10,14 @@ from topicloom.segmentation.layers.attention import RestrictedAttention
 from topicloom.segmentation.layers.embeddings import TokenVectors
 from topicloom.segmentation.layers.pooling import attend
 from topicloom.segmentation.layers.recurrent import BiRnn
-from topicloom.segmentation.network import Encoders, Network, Output, boundary_loss, from_closing
+from topicloom.segmentation.network import (
+    Encoders,
+    Network,
+    Output,
+    boundary_head,
+    boundary_loss,
+    from_closing,
+)
 from topicloom.segmentation.settings import XingSettings
 
 
@@ -29,13 +36,13 @@ class Xing(Network):
         self.sentence_norm = nn.LayerNorm(width)
         self.bert_norm = nn.LayerNorm(encoders["bert"].dimensions)
         self.document = BiRnn(width + encoders["bert"].dimensions, *shape)
-        self.side = nn.Linear(settings.hidden, settings.hidden)
+        self.side = nn.Linear(settings.hidden, settings.hidden, bias=False)
         self.attention = (
             RestrictedAttention(width, settings.window, settings.dropout)
             if settings.window
             else None
         )
-        self.closes = nn.Linear(width, 1)
+        self.closes = boundary_head(width)
 
     def encode_sentences(self, ids: Tensor, mask: Tensor) -> Tensor:
         states = self.sentence(self.words(ids), mask)
