@@ -2,7 +2,7 @@
 # The top level holds the papers' sizes. A preset, at the end, changes what it needs to.
 
 preset: demo
-tracks: [segmentation]
+tracks: [segmentation, linking]
 seeds: [0]
 device: cpu # cpu, cuda, mps, or auto for the best one found
 threads: 1 # for each job; small models go faster side by side than on several threads each
@@ -219,6 +219,62 @@ segmentation:
       note: The setting is the number of word pieces read after the gap. As many are read before it, except by the model with no right context.
       sweep: right
 
+linking:
+  description: ""
+  run: [bible_names, bible_names_nil, nil_el, english_el, sample]
+  corpora:
+    # Needs registration: set `path` to the folder with kb.json, train.json and dev.json.
+    ccks2020: {label: CCKS2020, path: null, sweeps: true}
+    bible_names: {label: Bible names, format: bible_names, source: bible_names, stands_in_for: CCKS2020, sweeps: true}
+    bible_names_nil:
+      label: Bible names, 15% hidden
+      format: bible_names
+      source: bible_names
+      stands_in_for: CCKS2020
+      hide: 0.15
+      matchers_from: bible_names
+      models: [random, most_frequent, deep_match, topic_graph, ours]
+    nil_el:
+      label: NEL
+      format: nil_el
+      source: nil_el
+      language: en
+      models: [random, most_frequent, match, topic, topic_graph, ours_unlabelled, ours, ours_cross]
+    english_el:
+      label: Five English sets
+      format: english_el
+      source: english_el
+      language: en
+      models: [random, first_candidate, topic, ours_unlabelled]
+    sample:
+      label: Model-written sample
+      format: sample
+      models: [topic_graph]
+      topics: {topics: 8, passes: 30} # it has 54 entities
+      matcher: {training: {epochs: 15, batch_tokens: 1024, warmup_steps: 10, evaluations: 3}}
+  matcher:
+    encoders: {zh: google-bert/bert-base-chinese, en: google-bert/bert-base-uncased}
+    layers: null # keep only the encoder's first layers
+    max_tokens: 512
+    dropout: 0.15
+    negatives: 3
+    fill_negatives: true # with random entities, where a name has too few other meanings
+    freeze_embeddings: false
+    dev_mentions: 2000
+    training: {epochs: 4, batch_tokens: 4096, learning_rate: 2.0e-5, schedule: linear, warmup_steps: 100, clip: 1}
+    recurrent_size: 256
+    recurrent_training: {epochs: 10, batch_tokens: 8000, learning_rate: 0.002}
+  topics: {keywords: 12, topics: 60, passes: 10, max_entities: 400000}
+  graph: {top: 3, alpha: 0.2, nil_below: 0.5}
+  sweeps:
+    topics: [1, 10, 20, 30, 40, 50, 60, 70, 80]
+    keywords: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]
+    alphas: [0, 0.1, 0.2, 0.3, 0.4, 0.5]
+    long_graphs: 100
+  linker: {encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2, max_trees: 600}
+  full_depth_mentions: 60 # on which a cut matcher is also timed with all its layers
+  scale_entities: 324000 # in the start-up benchmark; 0 skips it
+
 presets:
   reference:
     description: The committed scores, redrawn.
@@ -265,6 +321,26 @@ presets:
         ablation_ranking: {train: *demo, test: *demo}
         ablation_xing: {train: *demo, test: *demo}
         context_sweep: {train: *demo}
+    linking:
+      description: >-
+        A first run: tiny models trained for seconds on a model-written Chinese sample of about a
+        hundred short texts. It shows that everything works. Its scores mean little.
+      run: [sample]
+      corpora:
+        sample:
+          sweeps: true
+          models: [random, most_frequent, text_rnn, text_rcnn, deep_match, match, topic, topic_graph, ours_unlabelled, ours]
+          matcher: {training: {epochs: 5, batch_tokens: 512, warmup_steps: 5, evaluations: 1}}
+      matcher:
+        layers: 1
+        max_tokens: 48
+        fill_negatives: false
+        freeze_embeddings: true
+        training: {learning_rate: 2.0e-4}
+        recurrent_size: 16
+        recurrent_training: {epochs: 8, batch_tokens: 1000, learning_rate: 0.01, evaluations: 1}
+      sweeps: {long_graphs: 3}
+      scale_entities: 0
 
   cpu:
     description: >-
@@ -321,6 +397,26 @@ presets:
         web_zh: &pages {networks: {training: {max_steps: 250, batch_tokens: 2000, evaluations: 5}}}
         web_en: *pages
         gum: {encoders: {words: glove}, networks: {max_dev_documents: 1000, training: {max_steps: 1200, batch_tokens: 600}}}
+    linking:
+      description: >-
+        Open corpora on a laptop; Bible names stands in for CCKS2020, which needs registration. The
+        paper's matcher keeps the first 3 of BERT's 12 layers (MiniLM for English) and sees a
+        fraction of one epoch, so its scores are a floor for the method.
+      corpora:
+        nil_el: {matcher: {layers: null, max_tokens: 128, training: {max_steps: 450, learning_rate: 1.0e-4}}}
+        sample: {matcher: {max_tokens: 64, training: {epochs: 4}}}
+      matcher:
+        encoders: {en: cross-encoder/ms-marco-MiniLM-L6-v2}
+        layers: 3
+        max_tokens: 96
+        fill_negatives: false
+        freeze_embeddings: true
+        dev_mentions: 200
+        training: {max_steps: 600, batch_tokens: 1024, learning_rate: 1.5e-4, warmup_steps: 20, evaluations: 1}
+        recurrent_size: 64
+        recurrent_training: {max_steps: 1200, batch_tokens: 2000, learning_rate: 0.005, schedule: linear, evaluations: 1}
+      topics: {passes: 4}
+      sweeps: {long_graphs: 50}
 
   gpu:
     description: >-
@@ -392,3 +488,6 @@ presets:
         ablation_coherence: {train: *wiki727k, test: [wiki727k, wiki50]}
         ablation_xing: {train: [wikisection_en], test: [wikisection_en, wiki50, cities, elements, clinical]}
         context_sweep: {train: *wiki727k}
+    linking:
+      description: The paper's sizes, on CCKS2020 and the open corpora, over three seeds.
+      run: [ccks2020, bible_names, bible_names_nil, nil_el, english_el, sample]

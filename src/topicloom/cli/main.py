@@ -5,8 +5,9 @@ from typing import Any
 import click
 
 from topicloom import __version__
-from topicloom.cli import segmenter
+from topicloom.cli import linker, segmenter
 from topicloom.cli.inspect import inspect
+from topicloom.cli.link import link
 from topicloom.cli.run import run
 from topicloom.cli.segment import segment
 from topicloom.errors import UserError
@@ -37,7 +38,8 @@ def evaluate() -> None:
     """Score a model on your own labelled data."""
 
 
-for command in (run, segment, inspect):
+for command in (run, segment, link, inspect):
     main.add_command(command)
-train.add_command(segmenter.train, "segmenter")
-evaluate.add_command(segmenter.evaluate, "segmenter")
+for name, track in (("segmenter", segmenter), ("linker", linker)):
+    train.add_command(track.train, name)
+    evaluate.add_command(track.evaluate, name)
