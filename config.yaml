@@ -387,7 +387,7 @@ presets:
       per_corpus:
         choi:
           networks: {max_tokens: 16, training: {max_steps: 700, evaluations: 2}}
-          models: {segbot: {tune_words: true, training: {max_steps: 1000}}, cross_segment: &brief {training: {max_steps: 400, evaluations: 1}}}
+          models: {textseg: &memorise {training: {max_steps: 1400}}, xing: *memorise, segbot: {<<: *memorise, tune_words: true}, cross_segment: &brief {training: {max_steps: 400, evaluations: 1}}}
         choi_clean:
           encoders: {words: glove}
           networks: {training: {max_steps: 500, evaluations: 3}}
