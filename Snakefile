@@ -11,6 +11,8 @@ report: "rules/captions/workflow.rst"
 include: "rules/common.smk"
 include: "rules/data.smk"
 include: "rules/segmentation.smk"
+include: "rules/shipped.smk"
+include: "rules/benchmark.smk"
 include: "rules/linking.smk"
 include: "rules/report.smk"
 

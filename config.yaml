@@ -128,6 +128,8 @@ segmentation:
     sector_emd: {label: "SECTOR, emd", reuse: sector, boundaries: emd}
     sector_bloom: {label: "SECTOR, Bloom", like: sector, inputs: {words: bloom}}
     sector_headings: {label: "SECTOR, headings", like: sector, head: headings}
+    fast: {label: "topicloom fast (shipped)"}
+    accurate: {label: "topicloom accurate (shipped)"}
 
   per_corpus:
     dewiki: &german {encoders: {words: words_de, sentences: multilingual_sentences}}
@@ -148,12 +150,14 @@ segmentation:
   tables:
     transfer:
       title: Transfer from Wikipedia
+      note: &shipped "The shipped models were trained once, on more: Wikipedia in three languages, web pages and the training meetings of QMSum."
       open: true
-      models: &everything [texttiling, c99, bayesseg, bayesseg_count, graphseg, chen, textseg, slstm, attention_cnn, tlt, cats, ranking, segbot, xing, cross_segment, bert_bilstm, hierarchical_bert, sector]
+      models: &everything [texttiling, c99, bayesseg, bayesseg_count, graphseg, chen, textseg, slstm, attention_cnn, tlt, cats, ranking, segbot, xing, cross_segment, bert_bilstm, hierarchical_bert, sector, fast, accurate]
       train: [enwiki]
       test: [wiki50, wiki727k_sample, choi, clinical, manifesto, wikipedia300, fiction, jeong, dialseg711, superdialseg, qmsum]
     in_domain:
       title: In domain, on Wikipedia
+      note: *shipped
       models: *everything
       train: [enwiki]
       measures: [pk, windowdiff, precision, recall, f1]
@@ -169,7 +173,8 @@ segmentation:
       test: [choi_3_11]
     multilingual:
       title: English, German and Chinese
-      models: [c99, textseg, xing_basic, xing]
+      note: *shipped
+      models: [c99, textseg, xing_basic, xing, fast, accurate]
       train: [enwiki, dewiki, zhwiki]
     zero_shot:
       title: Zero-shot to German and Chinese
@@ -480,7 +485,7 @@ presets:
         word_level: {title: Word-level Pk, models: *everything, train: [wiki727k, wikisection_en], test: [cities, elements], measures: [word_pk]}
         in_domain: {title: In domain, train: [wiki727k, wikisection_en, enwiki]}
         in_domain_choi: {title: "In domain, on Choi and RULES", train: [choi, choi_clean, rules]}
-        multilingual: {models: [c99, textseg, xing_basic, xing_aux, xing_rsa, xing], train: [wikisection_en, wikisection_de, section_zh, dewiki, zhwiki]}
+        multilingual: {models: [c99, textseg, xing_basic, xing_aux, xing_rsa, xing, fast, accurate], train: [wikisection_en, wikisection_de, section_zh, dewiki, zhwiki]}
         zero_shot: {train: *wiki727k, test: [wiki727k, wikisection_de, dewiki, zhwiki]}
         labelling: {train: [wikisection_en_disease, wikisection_de_disease, wikisection_en_city, wikisection_de_city]}
         discourse: {train: [gum, rst_dt]}

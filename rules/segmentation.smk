@@ -1,5 +1,7 @@
 # Topic segmentation: train, predict and score. A run is MODEL.TRAINING_CORPUS.
 
+from topicloom.segmentation.own.folders import SHIPPED
+from topicloom.segmentation.own.settings import AccurateSettings
 from topicloom.segmentation.registry import ARCHITECTURES, NEURAL_MODEL
 
 RUNS, PLAN = PLANNER.runs, PLANNER.plan
@@ -18,8 +20,19 @@ def run_encoders(name):
     return {role: PLANNER.encoder_id(own, run.train) for role, own in run.recipe.encoders.items()}
 
 
+def shipped_downloads(architecture):
+    return pretrained(AccurateSettings().encoder) if architecture == "accurate" else []
+
+
+def shipped_digest():
+    """For params: a config.json lists the digests of its weights, and `accurate` uses both."""
+    configs = [(folder / "config.json").read_bytes() for folder in SHIPPED.values()]
+    return hashlib.sha256(b"".join(configs)).hexdigest()[:16]
+
+
 def run_encoder_files(w):
-    return [file for encoder in run_encoders(w.run).values() for file in encoder_files(encoder)]
+    files = [file for encoder in run_encoders(w.run).values() for file in encoder_files(encoder)]
+    return files + shipped_downloads(RUNS[w.run].recipe.architecture)
 
 
 def run_features(name, corpus, part):
@@ -37,12 +50,14 @@ def run_model(name, seed):
 def run_params(script, name, seed, device=CONFIG.device):
     """All that a job's result depends on, besides its input files."""
     recipe = RUNS[name].recipe
+    shipped = recipe.architecture in SHIPPED
     return {
         "architecture": recipe.architecture,
         "settings": recipe.settings.model_dump(),
         "encoders": {role: encoder_params(own) for role, own in run_encoders(name).items()},
         "device": device if recipe.trained else "cpu",
         "seed": int(seed),
+        **({"weights": shipped_digest()} if shipped else {}),
         "code": code(
             script, ARCHITECTURES[recipe.architecture].path, *[NEURAL_MODEL] * recipe.trained
         ),
@@ -82,6 +97,7 @@ if "segmentation" in tracks_to_run():
         DOWNLOADS.update(root for own in (name, *held_out(name)) for root in corpus_root(own))
     for name in RUNS:
         DOWNLOADS.update(*map(encoder_downloads, run_encoders(name).values()))
+        DOWNLOADS.update(shipped_downloads(RUNS[name].recipe.architecture))
 
 
 rule train_segmenter:

@@ -141,11 +141,8 @@ def test_a_page_is_segmented_without_heavy_imports():
 import sys
 from topicloom.cli.main import main
 assert not {"numpy", "pydantic"} & sys.modules.keys()
-from samples import Scripted
-from topicloom import Segmenter
-Segmenter.load = lambda *_: Segmenter(Scripted())
 main(["segment", "forms/one_block.txt", "forms/chinese_no_spaces.txt"], standalone_mode=False)
-print({"torch", "gensim", "sklearn", "numba", "pandas", "jieba"} & sys.modules.keys())
+print({"torch", "pydantic", "gensim", "sklearn", "numba", "pandas", "jieba"} & sys.modules.keys())
 """
     output = subprocess.check_output([sys.executable, "-c", script], cwd=FORMS.parent, text=True)
     assert output.endswith("set()\n")

@@ -11,10 +11,8 @@ from topicloom.documents import Section, Segmented
 from topicloom.segmentation.own import lessons
 from topicloom.segmentation.own.cues import CUES, read_units
 from topicloom.segmentation.own.head import Head
-from topicloom.segmentation.own.settings import TierSettings
+from topicloom.segmentation.own.settings import FastSettings
 from topicloom.segmentation.own.words import PADDING, UNKNOWN, Lexicon, Words
-
-NO_WORDS = Lexicon(np.zeros(2, np.uint64))
 
 
 @given(st.lists(st.text("abÄß7 \n\xa0.,“茶叶。🌲", max_size=25), min_size=1, max_size=5))
@@ -57,14 +55,14 @@ def test_chains_are_the_links_between_uses_of_a_word(documents):
                 back[other, span] += 1
                 over[one + 1 : other + 1, span] += 1
         expected.append(np.stack([back, ahead, over], 1))
-    cues = read_units([Segmented("", units) for units in documents], NO_WORDS, 3)["cues"]
+    cues = read_units([Segmented("", units) for units in documents])[1]["cues"]
     found = cues[:, :81].reshape(-1, 3, 3, 9)[:, :, 0] ** 2
     np.testing.assert_allclose(found, np.concatenate(expected), atol=1e-4)
 
 
 def test_a_document_is_read_the_same_whatever_lies_beside_it():
     torch.manual_seed(0)
-    head = Head(6, TierSettings(width=8)).eval()
+    head = Head(6, FastSettings(width=8)).eval()
     sizes = [1, 70, 5]
     units, cues = torch.randn(76, 6), torch.randn(76, CUES)
     before = torch.cat([torch.arange(size) for size in sizes])

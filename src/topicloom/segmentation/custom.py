@@ -82,6 +82,7 @@ def _fine_tuned(
     changes: dict[str, int],
 ) -> Any:
     model = TorchModel.load(SHIPPED[tier], device)
+    model.partner = None  # it would go on cutting as it always did
     max_units, training = FINE_TUNING[tier]
     # A lesson is cropped at random, so a long document gives several.
     lessons = [

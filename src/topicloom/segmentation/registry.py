@@ -47,5 +47,7 @@ ARCHITECTURES = {
     "bert_bilstm": Architecture("models.lukasik:BertBiLstm", nets.BertSettings, "Lukasik 2020"),
     "hierarchical_bert": Architecture("models.lukasik:HierarchicalBert", nets.BertSettings, "Lukasik 2020"),
     "sector": Architecture("models.sector:Sector", nets.SectorSettings, "Arnold 2019"),
+    "fast": Architecture("own.tables:Fast", bases.BaselineSettings),
+    "accurate": Architecture("own.tables:Accurate", bases.BaselineSettings),
 }
 # fmt: on

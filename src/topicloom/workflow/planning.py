@@ -12,6 +12,7 @@ from topicloom.encoders.settings import WordSettings
 from topicloom.errors import UserError, unknown_name
 from topicloom.segmentation.catalogue import Recipe, model_names, recipe
 from topicloom.segmentation.experiments import TableSettings
+from topicloom.segmentation.own.folders import SHIPPED
 from topicloom.segmentation.registry import ARCHITECTURES
 from topicloom.segmentation.scores import Column, Plan, PlannedCorpus, PlannedModel, PlannedTable
 
@@ -142,7 +143,7 @@ class Planner:
             label=self.track.models.get(name, {}).get("label", name),
             architecture=own.architecture,
             paper=ARCHITECTURES[own.architecture].paper,
-            supervised=own.trained,
+            supervised=own.trained or own.architecture in SHIPPED,
         )
 
     def _corpus(self, name: str) -> PlannedCorpus:

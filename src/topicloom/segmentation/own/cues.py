@@ -10,7 +10,7 @@ from itertools import chain
 import numpy as np
 
 from topicloom.documents import Segmented
-from topicloom.segmentation.own.words import Lexicon, Words, hashed
+from topicloom.segmentation.own.words import Words, hashed
 
 _KINDS = 3  # words of 4 to 6 letters; longer ones and Chinese pairs; names and numbers
 # The span of a link, in units: 0, 1, 2, up to 4, 8, 16 or 32, more, and no link at all.
@@ -22,10 +22,8 @@ _PLACE_BITS = 28
 CUES = 3 * _CHAINS + 5
 
 
-def read_units(
-    documents: Sequence[Segmented], lexicon: Lexicon, width: int
-) -> dict[str, np.ndarray]:
-    """The documents' units end to end: the rows of their first words, their cues and places."""
+def read_units(documents: Sequence[Segmented]) -> tuple[Words, dict[str, np.ndarray]]:
+    """The documents' units end to end: their words, and the inputs that both tiers take."""
     words = Words.of(list(chain.from_iterable(document.units for document in documents)))
     sizes = np.array([len(document.units) for document in documents])
     firsts = sizes.cumsum() - sizes
@@ -45,7 +43,7 @@ def read_units(
         if document.paragraphs:
             cues[start : start + size, -2] = 1
             cues[start:, -1][document.paragraphs] = 2
-    return {"rows": lexicon.rows(words, width), "cues": cues, "before": before, "after": after}
+    return words, {"cues": cues, "before": before, "after": after}
 
 
 def _links(words: Words, first: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -11,7 +11,6 @@ import numpy as np
 from topicloom.documents import Segmented
 from topicloom.segmentation.predictions import Prediction
 
-_EXACT_SHARE = 0.4  # of a cut's worth
 _LIKELY = 0.5  # a cut within half a mean segment of a better one must be this probable
 _SURE = 0.9  # and one that leaves a unit all by itself
 
@@ -33,7 +32,7 @@ def decode(
 ) -> list[Prediction]:
     """`logits` has a row for each unit of the documents, end to end."""
     exact, near = (1 + np.tanh(logits[:, :2].T / 2)) / 2
-    worth = _EXACT_SHARE * exact + (1 - _EXACT_SHARE) * near
+    worth = (exact + near) / 2
     predictions, first = [], 0
     for document in documents:
         own = slice(first, first := first + len(document.units))

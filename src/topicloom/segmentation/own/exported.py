@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import onnxruntime
 
 from topicloom.documents import Segmented
@@ -28,14 +29,17 @@ class ExportedModel:
             folder / GRAPH, options, providers=["CPUExecutionProvider"]
         )
 
-    def predict(self, documents: Sequence[Segmented]) -> list[Prediction]:
-        predictions = []
+    def logits(self, documents: Sequence[Segmented]) -> np.ndarray:
+        parts = []
         for batch in in_batches(documents, _BATCH_UNITS):
-            inputs = read_units(batch, self.lexicon, self.config["settings"]["max_tokens"])
-            inputs["vectors"] = self.table.take(inputs.pop("rows"), axis=0)
-            (logits,) = self.session.run(None, inputs)
-            predictions += decode(logits, batch, self.config["threshold"])
-        return predictions
+            words, inputs = read_units(batch)
+            rows = self.lexicon.rows(words, self.config["settings"]["max_tokens"])
+            parts += self.session.run(None, inputs | {"vectors": self.table.take(rows, axis=0)})
+        return np.concatenate(parts)
+
+    def predict(self, documents: Sequence[Segmented]) -> list[Prediction]:
+        threshold = self.config["threshold"]
+        return decode(self.logits(documents), documents, threshold) if documents else []
 
     def save(self, folder: Path) -> None:
         copy_model(self.folder, folder)

@@ -75,7 +75,7 @@ class _Task:
     def loss(self, batch: dict[str, Tensor], progress: float) -> Tensor:
         inputs = self.model.on_device(batch)
         targets, weights = inputs.pop("targets"), inputs.pop("weights")
-        logits = self.model.network(inputs).float()
+        logits = self.model.network(**inputs).float()
         losses = F.binary_cross_entropy_with_logits(logits, targets, reduction="none")
         return weighted_mean(losses, weights)
 

@@ -31,12 +31,11 @@ def varied(document: Segmented, spoken: bool, rng: np.random.Generator) -> Segme
 def glued(documents: Sequence[Segmented], rng: np.random.Generator) -> Segmented:
     """Passages of unrelated documents, one after another. Nothing announces their boundaries, so
     they teach a change of subject. A single passage teaches that there may be none."""
-    typical = 3 * 20 ** rng.random() ** 2.5  # units in a passage: mostly a few, and up to 60
-    repetitive = rng.random() < 0.15  # as speech is, or a recogniser in a loop
+    typical = np.exp(rng.uniform(np.log(4), np.log(40)))  # units in a passage
+    repetitive = rng.random() < 0.1  # as speech is, or a recogniser in a loop
     units: list[str] = []
     sections, paragraphs = [], []
-    count = min(rng.choice([1, 2, 2, 2, 2, 3, 3, 4]), len(documents))
-    for number in rng.choice(len(documents), count, replace=False):
+    for number in rng.permutation(len(documents))[: rng.choice([1, 2, 2, 2, 3, 3, 4, 5])]:
         document, wanted = documents[number], max(round(typical * rng.uniform(0.6, 1.5)), 2)
         spans = np.array(outline(document, 1, lead=True).spans)
         sizes = np.minimum(spans[:, 1] - spans[:, 0], wanted) ** 3
@@ -50,20 +49,19 @@ def glued(documents: Sequence[Segmented], rng: np.random.Generator) -> Segmented
             kept = rng.integers(len(own)) + 1
             own = [own[at] for at in rng.integers(kept, size=wanted)]
         units += own
-    return in_any_form(Segmented("glued", units, sections, paragraphs), rng, 0.4)
+    return in_any_form(Segmented("glued", units, sections, paragraphs), rng)
 
 
-def in_any_form(document: Segmented, rng: np.random.Generator, bare: float = 0.2) -> Segmented:
-    """With chance `bare`, it loses its punctuation, and maybe its capitals and sentences too."""
-    form = rng.random() / bare
-    if form < 0.5:
-        return in_runs(unpunctuated(document), int(rng.integers(30, 130)))
-    return unpunctuated(document, lower=form < 0.8) if form < 1 else document
+def in_any_form(document: Segmented, rng: np.random.Generator) -> Segmented:
+    form = rng.random()
+    if form < 0.1:
+        return in_runs(unpunctuated(document), int(rng.integers(40, 130)))
+    return unpunctuated(document) if form < 0.2 else document
 
 
-def unpunctuated(document: Segmented, lower: bool = True) -> Segmented:
-    units = [" ".join(_PUNCTUATION.sub(" ", unit).split()) for unit in document.units]
-    return replace(document, units=[unit.lower() for unit in units] if lower else units)
+def unpunctuated(document: Segmented) -> Segmented:
+    units = [" ".join(_PUNCTUATION.sub(" ", unit).lower().split()) for unit in document.units]
+    return replace(document, units=units)
 
 
 def in_runs(document: Segmented, size: int) -> Segmented:

@@ -1,4 +1,4 @@
-"""Choosing the words that a tier knows, and giving them what a multilingual encoder knows."""
+"""Choosing the words that `fast` knows, and giving them what a multilingual encoder knows."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from topicloom.encoders.settings import TransformerSettings
 from topicloom.encoders.transformer import SentenceEncoder
-from topicloom.segmentation.own.settings import TierSettings
+from topicloom.segmentation.own.settings import FastSettings
 from topicloom.segmentation.own.words import UNKNOWN, Lexicon, Words
 from topicloom.training.settings import Device
 
@@ -18,11 +18,11 @@ _PIECE_WEIGHT = 0.004  # of the encoder's Chinese words: as if seen a few times
 
 
 def learn_lexicon(
-    corpora: Iterable[Sequence[str]], settings: TierSettings, device: Device
+    corpora: Iterable[Sequence[str]], settings: FastSettings, device: Device
 ) -> tuple[Lexicon, np.ndarray]:
     """From each corpus's units: the lexicon, and the encoder's vector for each of its rows."""
     encoder = SentenceEncoder(
-        TransformerSettings(kind="sentences", model=settings.words_from), device=device
+        TransformerSettings(kind="sentences", model=settings.encoder), device=device
     )
     weights: dict[str, float] = defaultdict(float)
     for units in corpora:
@@ -79,7 +79,7 @@ class DerivedTable(nn.Module):
 
     vectors: Tensor
 
-    def __init__(self, vectors: np.ndarray, settings: TierSettings) -> None:
+    def __init__(self, vectors: np.ndarray, settings: FastSettings) -> None:
         super().__init__()
         self.register_buffer("vectors", torch.from_numpy(vectors), persistent=False)
         inputs, outputs = vectors.shape[1], settings.dimensions

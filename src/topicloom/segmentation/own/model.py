@@ -17,10 +17,11 @@ from torch.nn.utils import parametrize
 
 from topicloom.documents import Segmented
 from topicloom.segmentation.own.decoding import decode, in_batches
-from topicloom.segmentation.own.exported import GRAPH
+from topicloom.segmentation.own.exported import GRAPH, ExportedModel
+from topicloom.segmentation.own.folders import SHIPPED
 from topicloom.segmentation.own.head import OUTPUTS
-from topicloom.segmentation.own.networks import AccurateNetwork, FastNetwork, build_network
-from topicloom.segmentation.own.settings import TIERS
+from topicloom.segmentation.own.networks import AccurateNetwork, FastNetwork
+from topicloom.segmentation.own.settings import AccurateSettings, FastSettings
 from topicloom.segmentation.own.weights import LEXICON, TABLE, read_weights, write_weights
 from topicloom.segmentation.own.words import Lexicon
 from topicloom.segmentation.predictions import Prediction
@@ -37,8 +38,9 @@ def tensors(arrays: Mapping[str, np.ndarray]) -> dict[str, Tensor]:
 
 @dataclass
 class TorchModel:
-    network: FastNetwork
+    network: FastNetwork | AccurateNetwork
     device: torch.device
+    partner: ExportedModel | None = None  # whose logits are averaged with the network's
     threshold: float = 0.5
     card: dict[str, Any] = field(default_factory=dict)
 
@@ -52,8 +54,9 @@ class TorchModel:
         with parametrize.cached(), mixed_precision(self.device):
             for batch in in_batches(documents, _GPU_UNITS if self.device.type == "cuda" else 1):
                 inputs = self.on_device(tensors(self.network.inputs(batch)))
-                parts.append(self.network(inputs).float().cpu().numpy())
-        return np.concatenate(parts)
+                parts.append(self.network(**inputs).float().cpu().numpy())
+        own = np.concatenate(parts)
+        return (own + self.partner.logits(documents)) / 2 if self.partner and documents else own
 
     def predict(self, documents: Sequence[Segmented]) -> list[Prediction]:
         return decode(self.logits(documents), documents, self.threshold)
@@ -63,26 +66,31 @@ class TorchModel:
 
     def save(self, folder: Path) -> None:
         network = self.network
-        exported = not isinstance(network, AccurateNetwork)
         config = {
-            "name": "fast" if exported else "accurate",
+            "name": "fast" if isinstance(network, FastNetwork) else "accurate",
             "settings": network.settings.model_dump(),
+            "with_fast": self.partner is not None,
             "threshold": self.threshold,
             "card": self.card,
         }
         weights = {name: each.cpu().numpy() for name, each in self.trained().items()}
-        weights |= {TABLE: network.table.numpy(force=True), LEXICON: network.lexicon.keys}
         with writing_model(folder, "segmentation", config) as draft:
-            write_weights(weights, draft)
-            if exported:
+            if isinstance(network, FastNetwork):
+                weights |= {TABLE: network.table.numpy(force=True), LEXICON: network.lexicon.keys}
                 _export(network, draft / GRAPH)
+            write_weights(weights, draft)
 
     @classmethod
     def load(cls, folder: Path, device: Device) -> TorchModel:
         config, weights = read_model(folder, "segmentation"), read_weights(folder)
-        chosen, settings = choose_device(device), TIERS[config["name"]](**config["settings"])
-        network = build_network(settings, Lexicon(weights[LEXICON])).eval()
-        model = cls(network, chosen, config["threshold"], config["card"])
+        chosen = choose_device(device)
+        network: FastNetwork | AccurateNetwork
+        if config["name"] == "fast":
+            network = FastNetwork(FastSettings(**config["settings"]), Lexicon(weights[LEXICON]))
+        else:
+            network = AccurateNetwork(AccurateSettings(**config["settings"]))
+        partner = ExportedModel(SHIPPED["fast"]) if config["with_fast"] else None
+        model = cls(network.eval(), chosen, partner, config["threshold"], config["card"])
         for name, parameter in model.trained().items():
             parameter.copy_(torch.from_numpy(weights[name]))
         network.to(chosen)

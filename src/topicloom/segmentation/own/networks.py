@@ -9,7 +9,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.utils import parametrize
 
 from topicloom.documents import Segmented
@@ -18,75 +17,64 @@ from topicloom.encoders.settings import TransformerSettings
 from topicloom.encoders.transformer import PieceEncoder
 from topicloom.segmentation.own.cues import read_units
 from topicloom.segmentation.own.head import Head
-from topicloom.segmentation.own.settings import AccurateSettings, TierSettings
+from topicloom.segmentation.own.settings import AccurateSettings, FastSettings
 from topicloom.segmentation.own.words import PADDING, Lexicon
 
 _OPENING_WORDS = 3
-_UPDATE_SCALE = 0.3  # the transformer learns more slowly than the layers that start from nothing
+_UPDATE_SCALE = 0.5  # the transformer learns more slowly than the layers that start from nothing
 _CPU_WINDOWS = 4  # read at once when predicting, so that the states stay in the cache
-# Not cuDNN's, which plans anew for every shape of batch.
-_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 class FastNetwork(nn.Module):
     """A table of word vectors, and above it the `body` that is exported."""
 
-    def __init__(self, settings: TierSettings, lexicon: Lexicon, extra: int = 0) -> None:
+    def __init__(self, settings: FastSettings, lexicon: Lexicon) -> None:
         super().__init__()
         self.settings, self.lexicon = settings, lexicon
         self.table = nn.Parameter(torch.zeros(len(lexicon.keys), settings.dimensions))
-        self.body = _Body(settings, extra)
+        self.body = _Body(settings)
 
     def inputs(self, documents: Sequence[Segmented]) -> dict[str, np.ndarray]:
-        return read_units(documents, self.lexicon, self.settings.max_tokens)
+        words, inputs = read_units(documents)
+        return inputs | {"rows": self.lexicon.rows(words, self.settings.max_tokens)}
 
-    def forward(self, inputs: dict[str, Tensor], *extra: Tensor) -> Tensor:
-        vectors = F.embedding(inputs["rows"], self.table, PADDING)
-        return self.body(vectors, inputs["cues"], inputs["before"], inputs["after"], extra)
+    def forward(self, rows: Tensor, **shared: Tensor) -> Tensor:
+        return self.body(F.embedding(rows, self.table, PADDING), **shared)
 
 
 class _Body(nn.Module):
-    """A unit is the sum of its words, its opening words one by one, and any `extra` vectors."""
+    """A unit is the sum of its words, and its opening words one by one."""
 
-    def __init__(self, settings: TierSettings, extra: int) -> None:
+    def __init__(self, settings: FastSettings) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(settings.dimensions, eps=1e-3)
         self.opening = nn.Linear(_OPENING_WORDS * settings.dimensions, settings.dimensions)
-        self.head = Head(2 * settings.dimensions + extra, settings)
+        self.head = Head(2 * settings.dimensions, settings)
 
-    def forward(
-        self,
-        vectors: Tensor,
-        cues: Tensor,
-        before: Tensor,
-        after: Tensor,
-        extra: Sequence[Tensor] = (),
-    ) -> Tensor:
+    def forward(self, vectors: Tensor, cues: Tensor, before: Tensor, after: Tensor) -> Tensor:
         opening = self.opening(vectors[:, :_OPENING_WORDS].flatten(1)).relu()
-        units = torch.cat([self.norm(vectors.sum(1)), opening, *extra], 1)
-        return self.head(units, cues, before, after)
+        return self.head(torch.cat([self.norm(vectors.sum(1)), opening], 1), cues, before, after)
 
 
-class AccurateNetwork(FastNetwork):
-    """Beside the word table, a pretrained transformer reads some ten units together. Only low-rank
-    updates to it are trained, so only those are saved."""
+class AccurateNetwork(nn.Module):
+    """A pretrained transformer reads some ten units together. Only low-rank updates to it are
+    trained, so only those are saved."""
 
-    settings: AccurateSettings
-
-    def __init__(self, settings: AccurateSettings, lexicon: Lexicon) -> None:
-        backbone = load_transformer(
-            settings.backbone, settings.layers, attention_probs_dropout_prob=0.0
-        )
-        super().__init__(settings, lexicon, 2 * backbone.config.hidden_size)
-        self.encoder = PieceEncoder(TransformerSettings(kind="pieces", model=settings.backbone))
-        self.backbone = backbone.requires_grad_(False)
-        for layer in list(backbone.modules()):
+    def __init__(self, settings: AccurateSettings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.encoder = PieceEncoder(TransformerSettings(kind="pieces", model=settings.encoder))
+        self.backbone = load_transformer(
+            settings.encoder, settings.layers, attention_probs_dropout_prob=0.0
+        ).requires_grad_(False)
+        for layer in list(self.backbone.modules()):
             if isinstance(layer, nn.Linear):
                 update = _LowRank(layer.out_features, layer.in_features, settings.rank)
                 parametrize.register_parametrization(layer, "weight", update, unsafe=True)
+        self.head = Head(2 * self.backbone.config.hidden_size, settings)
 
     def inputs(self, documents: Sequence[Segmented]) -> dict[str, np.ndarray]:
-        inputs = super().inputs(documents)
+        _, inputs = read_units(documents)
         tokenizer, limit = self.encoder.tokenizer, self.settings.max_tokens
         texts = [unit[: 12 * limit] for document in documents for unit in document.units]
         # The tokenizer refuses half a surrogate pair.
@@ -106,23 +94,17 @@ class AccurateNetwork(FastNetwork):
         marks = np.flatnonzero(mask)[lengths.cumsum() - lengths]
         return inputs | {"ids": ids, "owners": owners, "marks": marks, "lengths": lengths}
 
-    def forward(self, inputs: dict[str, Tensor], *extra: Tensor) -> Tensor:
+    def forward(
+        self, ids: Tensor, owners: Tensor, marks: Tensor, lengths: Tensor, **shared: Tensor
+    ) -> Tensor:
         """A unit is the mean of its pieces' states, and the state of the mark before it."""
-        ids, owners, marks = inputs["ids"], inputs["owners"], inputs["marks"]
         step = len(ids) if self.training or ids.is_cuda else _CPU_WINDOWS
         parts = zip(ids.split(step), (owners < len(marks)).split(step), strict=True)
-        with sdpa_kernel(_ATTENTION):
-            read = [self.backbone(part, attention_mask=real)[0] for part, real in parts]
+        read = [self.backbone(part, attention_mask=real)[0] for part, real in parts]
         states = torch.cat(read).flatten(0, 1).float()
         sums = states.new_zeros(len(marks) + 1, states.shape[1])
-        means = sums.index_add(0, owners.flatten(), states)[:-1] / inputs["lengths"][:, None]
-        return super().forward(inputs, means, states.index_select(0, marks))
-
-
-def build_network(settings: TierSettings, lexicon: Lexicon) -> FastNetwork:
-    if isinstance(settings, AccurateSettings):
-        return AccurateNetwork(settings, lexicon)
-    return FastNetwork(settings, lexicon)
+        means = sums.index_add(0, owners.flatten(), states)[:-1] / lengths[:, None]
+        return self.head(torch.cat([means, states.index_select(0, marks)], 1), **shared)
 
 
 def _window_starts(

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -12,18 +13,19 @@ from torch.nn.utils import parametrize
 from topicloom.corpora.prepare import outline
 from topicloom.corpora.sources import SOURCES
 from topicloom.documents import Segmented
+from topicloom.segmentation.own.exported import ExportedModel
 from topicloom.segmentation.own.fitting import Lesson, train_tier
 from topicloom.segmentation.own.lessons import glued, unpunctuated, varied
 from topicloom.segmentation.own.lexicon import DerivedTable, learn_lexicon
 from topicloom.segmentation.own.model import TorchModel
-from topicloom.segmentation.own.networks import build_network
-from topicloom.segmentation.own.settings import CORPORA, TierSettings
+from topicloom.segmentation.own.networks import AccurateNetwork, FastNetwork
+from topicloom.segmentation.own.settings import CORPORA, AccurateSettings, FastSettings
 from topicloom.training.devices import choose_device, describe_device
 from topicloom.training.settings import Device
 
 _SPOKEN = "qmsum"
-_UNITS_PER_GLUED = 130  # a corpus gives one glued example for this many units,
-_FEWEST_GLUED = 700  # and a small corpus as many as this
+_GLUED_SHARE = 0.1  # of a corpus's units
+_GLUED_UNITS = 35  # in such an example, on average
 _LONG = 80  # units
 
 
@@ -32,20 +34,34 @@ class Splits(NamedTuple):
     dev: Sequence[Segmented]
 
 
-def train_from_corpora(
-    corpora: Mapping[str, Splits], settings: TierSettings, device: Device, seed: int
+def train_fast(
+    corpora: Mapping[str, Splits], settings: FastSettings, device: Device, seed: int
 ) -> TorchModel:
     units = ([unit for each in train for unit in each.units] for train, _ in corpora.values())
     lexicon, vectors = learn_lexicon(units, settings, device)
     torch.manual_seed(seed)
-    network = build_network(settings, lexicon)
+    network = FastNetwork(settings, lexicon)
     network.table.requires_grad_(False)
     parametrize.register_parametrization(network, "table", DerivedTable(vectors, settings))
-    model = TorchModel(network, choose_device(device))
+    model = _trained(TorchModel(network, choose_device(device)), corpora, seed)
+    parametrize.remove_parametrizations(network, "table")
+    return model
+
+
+def train_accurate(
+    corpora: Mapping[str, Splits], settings: AccurateSettings, fast: Path, device: Device, seed: int
+) -> TorchModel:
+    """It learns alone, and `fast` joins it when it predicts."""
+    torch.manual_seed(seed)
+    model = TorchModel(AccurateNetwork(settings), choose_device(device), ExportedModel(fast))
+    return _trained(model, corpora, seed)
+
+
+def _trained(model: TorchModel, corpora: Mapping[str, Splits], seed: int) -> TorchModel:
+    settings = model.network.settings
     train_tier(
         model, _lessons(corpora), dev_sets(corpora), settings.training, settings.max_units, seed
     )
-    parametrize.remove_parametrizations(network, "table")
     model.card |= {
         "data": list(corpora),
         "licence": {name: SOURCES[name].licence for name in corpora},
@@ -59,8 +75,8 @@ def _lessons(corpora: Mapping[str, Splits]) -> list[Lesson]:
     lessons: list[Lesson] = []
     for name, (train, _) in corpora.items():
         lessons += [partial(varied, each, name == _SPOKEN) for each in train] * CORPORA[name]
-        units = sum(len(each.units) for each in train)
-        lessons += [partial(glued, train)] * max(units // _UNITS_PER_GLUED, _FEWEST_GLUED)
+        units = CORPORA[name] * sum(len(each.units) for each in train)
+        lessons += [partial(glued, train)] * round(_GLUED_SHARE * units / _GLUED_UNITS)
     return lessons
 
 

@@ -8,19 +8,28 @@ from topicloom.training.settings import TrainingSettings
 
 
 class TierSettings(Settings):
-    words_from: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    words: PositiveInt = 64_000
+    # `accurate` runs it, and `fast` learns its word table from it.
+    encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    max_tokens: PositiveInt  # read of each unit
+    topics: PositiveInt  # dimensions in which stretches of text are compared
+    width: PositiveInt
+    dilations: list[PositiveInt] = [1, 2, 4, 8, 16, 32, 1]
+    dropout: Share
+    max_units: PositiveInt = 600  # of a training example
+    training: TrainingSettings  # its batch_tokens counts units
+
+
+class FastSettings(TierSettings):
+    words: PositiveInt = 80_000
     free_words: PositiveInt = 1_000  # the commonest, which also learn a vector of their own
     dimensions: PositiveInt = 64
-    max_tokens: PositiveInt = 40  # read of each unit
-    topics: PositiveInt = 32  # dimensions in which stretches of text are compared
+    max_tokens: PositiveInt = 40
+    topics: PositiveInt = 32
     width: PositiveInt = 128
-    dilations: list[PositiveInt] = [1, 2, 4, 8, 16, 32, 1]
     dropout: Share = 0.2
-    max_units: PositiveInt = 600  # of a training example
     training: TrainingSettings = TrainingSettings(
-        epochs=10,
-        batch_tokens=2400,  # counts units
+        epochs=6,
+        batch_tokens=2400,
         learning_rate=3e-3,
         weight_decay=0.05,
         warmup_steps=100,
@@ -31,27 +40,29 @@ class TierSettings(Settings):
 
 
 class AccurateSettings(TierSettings):
-    backbone: str = "intfloat/e5-small-v2"
-    layers: PositiveInt = 10  # of its twelve
-    rank: PositiveInt = 40
-    window: PositiveInt = 256  # word pieces that the backbone reads together
-    words: PositiveInt = 40_000
-    dimensions: PositiveInt = 48
-    topics: PositiveInt = 96
+    layers: PositiveInt = 6  # of the encoder's twelve
+    rank: PositiveInt = 64
+    window: PositiveInt = 320  # word pieces that the encoder reads together
+    max_tokens: PositiveInt = 48
+    topics: PositiveInt = 128
     width: PositiveInt = 192
+    dropout: Share = 0.1
     training: TrainingSettings = TrainingSettings(
-        epochs=4,
-        batch_tokens=1200,
-        learning_rate=2e-3,
-        weight_decay=0.05,
-        warmup_steps=100,
+        epochs=1,
+        batch_tokens=1400,
+        learning_rate=1e-3,
+        weight_decay=0.02,
+        warmup_steps=60,
         schedule="linear",
         clip=1,
-        evaluations=2,
+        evaluations=1,
     )
 
 
-TIERS: dict[str, type[TierSettings]] = {"fast": TierSettings, "accurate": AccurateSettings}
+TIERS: dict[str, type[FastSettings | AccurateSettings]] = {
+    "fast": FastSettings,
+    "accurate": AccurateSettings,
+}
 
 # On a user's documents: the most units of an example, and the training. A laptop can do these.
 _GENTLY = TrainingSettings(warmup_steps=5, schedule="linear", clip=1, evaluations=5, patience=2)

@@ -1,0 +1,14 @@
+"""Run the shipped segmenters beside their peers, and time the command."""
+
+import os
+from pathlib import Path
+
+from topicloom.segmentation.benchmark.page import write_page
+from topicloom.workflow.jobs import job
+
+with job(snakemake):
+    del os.environ["TOKENIZERS_PARALLELISM"]  # every tool may use every core
+    files = snakemake.input
+    write_page(
+        Path(files.corpus), Path(files.vectors), snakemake.threads, Path(snakemake.output[0])
+    )
