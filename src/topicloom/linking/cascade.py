@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from topicloom.linking import ordinary
-from topicloom.linking.coherence import coherence
+from topicloom.linking.coherence import coherence, repeated
 from topicloom.linking.contexts import Context, contexts
 from topicloom.linking.evidence import Columns, Rows, gather
 from topicloom.linking.index import Index
@@ -74,7 +74,8 @@ class Cascade:
     ) -> Columns:
         rows, columns = Rows.of(questions), gather(questions, around, self.index)
         if memory:
-            columns |= memory.recall(questions, Examples.of(around), self.index)
+            columns |= memory.recall(questions, Examples.of(around, self.index), self.index)
+            columns |= repeated(questions, around, columns)
         chances = np.exp(rows.log_softmax(weighted(columns, rows)))
         return columns | coherence(questions, around, chances, self.index)
 

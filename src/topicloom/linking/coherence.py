@@ -48,6 +48,22 @@ def coherence(
     return {"graph": graph, "mutual": mutual} | _kinship(questions, chances, pairs, index)
 
 
+def repeated(questions: Sequence[Question], around: Sequence[Context], columns: Columns) -> Columns:
+    """A name mostly keeps its sense through a text, so its local cues are averaged over it."""
+    places: dict[tuple[int, str, str | None], int] = {}
+    groups = [
+        places.setdefault((question.number, context.key, entity), len(places))
+        for question, context in zip(questions, around, strict=True)
+        for entity in (*question.candidates, None)
+    ]
+    phrases = columns["left_phrase"] + columns["right_phrase"] + columns["close_neighbours"]
+    cues = {"type": columns["type_lift"], "entity": columns["entity_lift"], "phrases": phrases}
+    return {
+        f"repeated_{name}": (np.bincount(groups, cue) / np.bincount(groups))[groups]
+        for name, cue in cues.items()
+    }
+
+
 def _graph(senses: list[list[Profile]], odds: list[np.ndarray]) -> list[np.ndarray]:
     """What each candidate gives up per edge of the paper's graph: 0 for the best related."""
     tops = [np.argsort(-own, kind="stable")[:_TOP] for own in odds]

@@ -73,7 +73,7 @@ def learn(
     questions = [_without_own_order(q, cascade) for q in cascade.ask(train)]
     labelled = np.flatnonzero(usable(questions, cascade.index))
     around = contexts(questions, cascade.index.names)
-    examples = Examples.of([around[at] for at in labelled])
+    examples = Examples.of([around[at] for at in labelled], cascade.index)
     memory = cascade.memory = Memory.of([questions[at] for at in labelled], examples, cascade.index)
     if len(labelled) < _MIN_FOR_TREES:
         return None

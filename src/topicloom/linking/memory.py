@@ -4,23 +4,27 @@ from __future__ import annotations
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from topicloom.linking.contexts import Context
 from topicloom.linking.evidence import Columns, Rows
+from topicloom.linking.index import Index
 from topicloom.linking.questions import Question
 from topicloom.linking.terms import BUCKETS, bucket
 from topicloom.readers.knowledge_base import Entity
 
 _NIL = "NIL"  # as a type
 _UNSEEN = Counter[str | None]()
+_VIEWS = ("words", "characters", "local", "associates")
+_MAX_SENSES = 3  # of a neighbouring name, for its descriptions to count
 _SMOOTHING = 3.0
 _ROWS_AT_ONCE = 2000
 
@@ -31,26 +35,49 @@ class Examples:
 
     keys: list[str]
     slots: np.ndarray  # mentions x slots
-    terms: csr_array  # mentions x BUCKETS
+    views: dict[str, csr_array]  # mentions x BUCKETS, for each way of seeing the surroundings
 
     @classmethod
-    def of(cls, around: Sequence[Context]) -> Examples:
-        slots = [[*map(bucket, one.slots)] for one in around]
-        bags = [
-            sorted({*map(bucket, [*c.terms, *(f"<{n}>" for n in c.neighbours)])}) for c in around
-        ]
-        ends = np.cumsum([0, *map(len, bags)])
-        slot_keys = np.array(slots) + BUCKETS * np.arange(len(slots[0]))
-        return cls([one.key for one in around], slot_keys, _bags([*chain(*bags)], ends))
+    def of(cls, around: Sequence[Context], index: Index) -> Examples:
+        senses = {name: index.names.table[name] for one in around for name in one.neighbours}
+        senses = {name: ids for name, ids in senses.items() if len(ids) <= _MAX_SENSES}
+        profiles = index.profiles(chain(*senses.values()))
+        named = {name: [n for e in ids for n in profiles[e].named] for name, ids in senses.items()}
+        slots = _slots(around)
+        views = {
+            "words": (map(bucket, [*c.terms, *(f"<{n}>" for n in c.neighbours)]) for c in around),
+            "characters": (map(bucket, c.characters) for c in around),
+            "local": (
+                map(bucket, [*c.near_terms, *(f"{n} {s}" for n, s in enumerate(c.slots[:-2]))])
+                for c in around
+            ),
+            "associates": (
+                map(bucket, chain(c.neighbours, *(named.get(name, ()) for name in c.neighbours)))
+                for c in around
+            ),
+        }
+        return cls(
+            [one.key for one in around], slots, {view: _bags(views[view]) for view in _VIEWS}
+        )
 
     def take(self, positions: np.ndarray) -> Examples:
         keys = [self.keys[position] for position in positions]
-        return Examples(keys, self.slots[positions], self.terms[positions])
+        views = {view: bags[positions] for view, bags in self.views.items()}
+        return Examples(keys, self.slots[positions], views)
 
 
-def _bags(terms: Sequence[int] | np.ndarray, ends: np.ndarray) -> csr_array:
-    ones = np.ones(len(terms), np.float32)
-    return csr_array((ones, np.array(terms, np.int64), ends), (len(ends) - 1, BUCKETS))
+def _slots(around: Sequence[Context]) -> np.ndarray:
+    slots = np.array([[*map(bucket, one.slots)] for one in around])
+    return slots + BUCKETS * np.arange(slots.shape[1])
+
+
+def _bags(buckets: Iterable[Iterable[int]]) -> csr_array:
+    bags = [sorted(set(own)) for own in buckets]
+    return _sparse(np.fromiter(chain(*bags), np.int64), np.cumsum([0, *map(len, bags)]))
+
+
+def _sparse(terms: np.ndarray, ends: np.ndarray) -> csr_array:
+    return csr_array((np.ones(len(terms), np.float32), terms, ends), (len(ends) - 1, BUCKETS))
 
 
 def _joined(classes: np.ndarray, features: np.ndarray) -> np.ndarray:
@@ -90,6 +117,36 @@ class _Classes:
         share = (self.count(classes)[:, None] + 1) / (len(self.seen) + 2)
         together = self.in_slot(_joined(classes[:, None], slots)) + _SMOOTHING * share
         return np.log(together / (self.slots(slots) + _SMOOTHING) / share)
+
+
+class _Postings:
+    """TF-IDF vectors whose terms are particular to a class: only its own examples are compared."""
+
+    def __init__(self, classes: np.ndarray, bags: csr_array) -> None:
+        spread = np.bincount(bags.indices, minlength=BUCKETS)
+        self.rarity = np.log((len(classes) + 2) / (spread + 1)).astype(np.float32)
+        self.terms = _Tally(_joined(classes.repeat(np.diff(bags.indptr)), bags.indices))
+        self.examples = self._vectors(classes, bags).T.tocsr()
+
+    def _vectors(self, classes: np.ndarray, bags: csr_array) -> csr_array:
+        owner = np.repeat(np.arange(len(classes)), np.diff(bags.indptr))
+        weights = self.rarity[bags.indices]
+        weights = weights / np.sqrt(np.bincount(owner, weights**2))[owner]
+        places = self.terms.place(_joined(classes[owner], bags.indices))
+        return csr_array((weights, places, bags.indptr), (len(classes), len(self.terms.counts)))
+
+    def compare(self, classes: np.ndarray, bags: csr_array, owner: np.ndarray) -> np.ndarray:
+        """For each row: the largest cosine with its class's examples, their sum, their 3-norm."""
+        found = []
+        for first in range(0, len(classes), _ROWS_AT_ONCE):
+            part = slice(first, first + _ROWS_AT_ONCE)
+            cosines = self._vectors(classes[part], bags[owner[part]]) @ self.examples
+            rows = np.repeat(np.arange(cosines.shape[0]), np.diff(cosines.indptr))
+            largest = np.zeros(cosines.shape[0])
+            np.maximum.at(largest, rows, cosines.data)
+            total, cubes = (np.bincount(rows, cosines.data**n, len(largest)) for n in (1, 3))
+            found.append([largest, total, np.cbrt(cubes)])
+        return np.concatenate(found, 1)
 
 
 @dataclass(frozen=True)
@@ -156,46 +213,20 @@ class Memory:
             "type_count": self._types.count(types),
             "entity_lift": self._entities.lift(classes, slots)[:, :-2].mean(1),
             "type_lift": type_lift[:, :-2].mean(1),
-            **self._resemblance(classes, asked.terms, owner),
         }
+        for view, postings in self._postings.items():
+            nearest, total, close = postings.compare(classes, asked.views[view], owner)
+            columns[f"nearest_{view}"], columns[f"close_{view}"] = nearest, close
+            columns[f"resemblance_{view}"] = total / (columns["entity_count"] + 1)
         shares = (in_slot + 0.1) / rows.each(np.add, in_slot + 0.1)
         columns |= {f"slot_share_{slot}": column for slot, column in enumerate(shares.T[:-2])}
         columns |= {f"type_lift_{slot}": column for slot, column in enumerate(type_lift.T)}
         return {name: column.astype(np.float32) for name, column in columns.items()}
 
     @cached_property
-    def _rarity(self) -> np.ndarray:
-        spread = np.bincount(self.examples.terms.indices, minlength=BUCKETS)
-        return np.log((len(self.golds) + 2) / (spread + 1)).astype(np.float32)
-
-    def _weighted(self, classes: np.ndarray, bags: csr_array) -> tuple[np.ndarray, np.ndarray]:
-        """Unit TF-IDF weights, for terms that are made particular to each row's class."""
-        owner = np.repeat(np.arange(len(classes)), np.diff(bags.indptr))
-        weights = self._rarity[bags.indices]
-        norms = np.sqrt(np.bincount(owner, weights**2))
-        return weights / norms[owner], _joined(classes[owner], bags.indices)
-
-    @cached_property
-    def _postings(self) -> tuple[_Tally, csr_array]:
-        bags = self.examples.terms
-        weights, terms = self._weighted(self._entities.seen, bags)
-        tally = _Tally(terms)
-        shape = (len(self.golds), len(tally.counts))
-        return tally, csr_array((weights, tally.place(terms), bags.indptr), shape).T.tocsr()
-
-    def _resemblance(self, classes: np.ndarray, bags: csr_array, owner: np.ndarray) -> Columns:
-        """Cosines with the labelled contexts of each row's own entity, and no others."""
-        tally, postings = self._postings
-        found = []
-        for first in range(0, len(classes), _ROWS_AT_ONCE):
-            part = bags[owner[first : first + _ROWS_AT_ONCE]]
-            weights, terms = self._weighted(classes[first : first + _ROWS_AT_ONCE], part)
-            shape = (part.shape[0], postings.shape[0])
-            cosines = csr_array((weights, tally.place(terms), part.indptr), shape) @ postings
-            found.append([cosines.max(1).toarray(), cosines.sum(1), cosines.power(3).sum(1)])
-        nearest, total, close = np.concatenate(found, 1)
-        mean = total / (self._entities.count(classes) + 1)
-        return {"nearest": nearest, "resemblance": mean, "close": np.cbrt(close)}
+    def _postings(self) -> dict[str, _Postings]:
+        views = self.examples.views.items()
+        return {view: _Postings(self._entities.seen, bags) for view, bags in views}
 
     def nil_types(self, around: Sequence[Context]) -> list[str]:
         """The likeliest type of each mention, if it is NIL. Empty unless NIL labels had types."""
@@ -204,9 +235,9 @@ class Memory:
         )
         if not counts:
             return [""] * len(around)
-        asked, scores = Examples.of(around), []
+        slots, scores = _slots(around), []
         for kind, count in counts.items():
-            lift = self._kinds.lift(self._kinds.number([kind] * len(asked.keys)), asked.slots)
+            lift = self._kinds.lift(self._kinds.number([kind] * len(slots)), slots)
             # The last two slots are the mention's own. The others overlap, so each counts less.
             scores.append(np.log(count) + lift[:, -2:].sum(1) + lift[:, :-2].sum(1) / 4)
         return [list(counts)[best] for best in np.argmax(scores, 0)]
@@ -218,16 +249,15 @@ class Memory:
     def save(self, folder: Path) -> None:
         labels = {"keys": self.examples.keys, "golds": self.golds, "types": self.types}
         (folder / "labels.json").write_text(json.dumps(labels, ensure_ascii=False), "utf-8")
-        slots, terms = self.examples.slots, self.examples.terms
-        np.savez_compressed(
-            folder / "memory.npz", slots=slots, terms=terms.indices, ends=terms.indptr
-        )
+        arrays: dict[str, Any] = {"slots": self.examples.slots}
+        for view, bags in self.examples.views.items():
+            arrays |= {view: bags.indices, f"{view}_ends": bags.indptr}
+        np.savez_compressed(folder / "memory.npz", **arrays)
 
     @classmethod
     def load(cls, folder: Path) -> Memory:
         labels = json.loads((folder / "labels.json").read_bytes())
         with np.load(folder / "memory.npz") as saved:
-            examples = Examples(
-                labels["keys"], saved["slots"], _bags(saved["terms"], saved["ends"])
-            )
+            views = {view: _sparse(saved[view], saved[f"{view}_ends"]) for view in _VIEWS}
+            examples = Examples(labels["keys"], saved["slots"], views)
         return cls(examples, labels["golds"], labels["types"])

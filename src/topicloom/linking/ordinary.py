@@ -23,7 +23,7 @@ _SUPPORT = {
     "neighbours": 3.0,
     "named_in_full": 5.0,
     "qualifiers": 2.0,
-    "nearest": 5.0,
+    "nearest_words": 5.0,
 }
 
 

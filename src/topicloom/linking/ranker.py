@@ -23,7 +23,7 @@ WEIGHTS = {
     "qualifiers": 1.2,
     "graph": 0.5,
     "kinship": 8.0,
-    "resemblance": 5.0,
+    "resemblance_words": 5.0,
 }
 NIL_LOGIT = -2.0
 
