@@ -13,7 +13,7 @@ from topicloom.readers.units import Units, last_gap
 from topicloom.segmentation.predictions import Prediction
 
 # How many times likelier a boundary is at such a place than between any two sentences.
-PARAGRAPH_ODDS = 6.0
+PARAGRAPH_ODDS = 3.0  # low, because the shipped models have already seen the breaks
 PAUSE_ODDS = 8.0
 REACH = 2  # units by which a model's boundary may miss the break or heading that it means
 _SHOULDER = 0.1  # a place beside a better one mostly repeats its evidence
