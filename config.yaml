@@ -368,7 +368,7 @@ presets:
       bloom: {max_train_documents: 6000}
       pieces: {layers: 1, max_train_documents: 6000}
       sentences: {layers: 3, max_tokens: 32, max_train_documents: 5000}
-      contextual: {layers: 6}
+      contextual: {model: google-bert/bert-base-multilingual-cased, layers: 6}
       multilingual_pieces: {max_train_documents: 4000}
       multilingual_sentences: {layers: 3, max_tokens: 32, max_train_documents: 200}
     segmentation:
