@@ -19,6 +19,7 @@ def run(arguments: tuple[str, ...]) -> None:
 
     # Jobs must find this environment's Python, activated or not.
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
-    command = [sys.executable, "-m", "snakemake", "--cores", "all"]
+    # The default scheduler solves a linear programme after every job, which takes longer than most.
+    command = [sys.executable, "-m", "snakemake", "--cores", "all", "--scheduler", "greedy"]
     command += ["--snakefile", str(WORKFLOW / "Snakefile"), *arguments]
     sys.exit(subprocess.run(command, env=os.environ | {"PATH": path}).returncode)
