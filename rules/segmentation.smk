@@ -51,6 +51,8 @@ def run_params(script, name, seed, device=CONFIG.device):
     """All that a job's result depends on, besides its input files."""
     recipe = RUNS[name].recipe
     shipped = recipe.architecture in SHIPPED
+    classes = [ARCHITECTURES[recipe.architecture].path, *[NEURAL_MODEL] * recipe.trained]
+    classes += [ENCODERS[CONFIG.encoders[own].kind] for own in recipe.encoders.values()]
     return {
         "architecture": recipe.architecture,
         "settings": recipe.settings.model_dump(),
@@ -58,9 +60,7 @@ def run_params(script, name, seed, device=CONFIG.device):
         "device": device if recipe.trained else "cpu",
         "seed": int(seed),
         **({"weights": shipped_digest()} if shipped else {}),
-        "code": code(
-            script, ARCHITECTURES[recipe.architecture].path, *[NEURAL_MODEL] * recipe.trained
-        ),
+        "code": code(script, *classes),
     }
 
 
