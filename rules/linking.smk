@@ -1,4 +1,4 @@
-"""Entity linking: the paper's method with its baselines, ablations and sweeps, and our linker."""
+# Entity linking: the paper's method with its baselines, ablations and sweeps, and our linker.
 
 from topicloom.linking.settings import MODELS as LINKING_MODELS
 
@@ -119,7 +119,10 @@ rule plan_linking:
             "description": LINKING.description,
             "corpora": {name: LINKING.corpora[name].label or name for name in LINKING.run},
             "missing": [name for name in LINKING.run if not linking_available(name)],
-            "files": [os.path.relpath(file, LINKING_SCORES) for file in SCORES.get((PRESET, "linking"), [])],
+            "files": [
+                os.path.relpath(file, LINKING_SCORES)
+                for file in SCORES.get((PRESET, "linking"), [])
+            ],
         },
     script:
         "../scripts/linking_plan.py"
@@ -173,7 +176,9 @@ rule train_matcher:
 rule score_paper_linking:
     input:
         corpus=f"{LINKING_OUT}/corpora/{{linked}}",
-        matchers=lambda w: [matcher_folder(w.linked, name, w.seed) for name in linking_matchers(w.linked, "paper")],
+        matchers=lambda w: [
+            matcher_folder(w.linked, name, w.seed) for name in linking_matchers(w.linked, "paper")
+        ],
     output:
         f"{LINKING_SCORES}/runs/{{linked}}.paper.{{seed}}.json",
     log:
@@ -185,7 +190,8 @@ rule score_paper_linking:
         mem_mb=8000,
         runtime=480,
     params:
-        run=lambda w: linking_run("linking_paper.py", w.linked, w.seed, "topics", "graph") | {"models": linking_models(w.linked, "paper")},
+        run=lambda w: linking_run("linking_paper.py", w.linked, w.seed, "topics", "graph")
+        | {"models": linking_models(w.linked, "paper")},
     script:
         "../scripts/linking_paper.py"
 
@@ -193,7 +199,9 @@ rule score_paper_linking:
 rule score_our_linker:
     input:
         corpus=f"{LINKING_OUT}/corpora/{{linked}}",
-        matchers=lambda w: [matcher_folder(w.linked, name, w.seed) for name in linking_matchers(w.linked, "ours")],
+        matchers=lambda w: [
+            matcher_folder(w.linked, name, w.seed) for name in linking_matchers(w.linked, "ours")
+        ],
         encoder=pretrained(LINKING.linker.encoder),
     output:
         f"{LINKING_SCORES}/runs/{{linked}}.ours.{{seed}}.json",
@@ -207,7 +215,8 @@ rule score_our_linker:
         mem_mb=16000,
         runtime=480,
     params:
-        run=lambda w: linking_run("linking_ours.py", w.linked, w.seed, "linker") | {"models": linking_models(w.linked, "ours"), "device": CONFIG.device},
+        run=lambda w: linking_run("linking_ours.py", w.linked, w.seed, "linker")
+        | {"models": linking_models(w.linked, "ours"), "device": CONFIG.device},
     script:
         "../scripts/linking_ours.py"
 
@@ -227,7 +236,9 @@ rule sweep_linking:
         mem_mb=8000,
         runtime=1440,
     params:
-        run=lambda w: linking_run("linking_sweeps.py", w.linked, CONFIG.seeds[0], "topics", "graph", "sweeps"),
+        run=lambda w: linking_run(
+            "linking_sweeps.py", w.linked, CONFIG.seeds[0], "topics", "graph", "sweeps"
+        ),
     script:
         "../scripts/linking_sweeps.py"
 

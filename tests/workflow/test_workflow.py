@@ -184,9 +184,7 @@ def test_editing_a_plot_only_redraws(project):
 
 
 def test_editing_a_model_retrains_that_model_alone(project):
-    with project.edited(
-        "segmentation/models/textseg.py", "(self.document.width)", "(9)"
-    ):
+    with project.edited("segmentation/models/textseg.py", "(self.document.width)", "(9)"):
         assert project.would_redo()["train_segmenter"] == {"textseg.planted"}
 
 
