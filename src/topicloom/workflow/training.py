@@ -33,7 +33,10 @@ def train_run(
             store.split(split), cached, usable(overlap, split, min(map(len, cached.values())))
         )
 
-    encoders = {name: encoder_of(*own, run["device"]) for name, own in run["encoders"].items()}
+    encoders = {
+        name: encoder_of(own, vectors, run["device"])
+        for name, (own, vectors) in run["encoders"].items()
+    }
     data = [store.digest, overlap.read_text(), *map(features_digest, features.values())]
     data += [folder_digest(encoder.folder) for encoder in encoders.values() if encoder.folder]
     fingerprint = hashlib.sha256(json.dumps([run, data]).encode()).hexdigest()
