@@ -7,7 +7,7 @@ from topicloom.segmentation.benchmark.page import write_page
 from topicloom.workflow.jobs import job
 
 with job(snakemake):
-    del os.environ["TOKENIZERS_PARALLELISM"]  # every tool may use every core
+    os.environ["TOKENIZERS_PARALLELISM"] = str(snakemake.threads > 1)  # the peers gain by it
     files = snakemake.input
     write_page(
         Path(files.corpus), Path(files.vectors), snakemake.threads, Path(snakemake.output[0])

@@ -29,7 +29,7 @@ def time_commands(documents: Sequence[Segmented]) -> str:
         for name, size in sizes.items():
             _fill(file, documents, size)
             rows.append([name, *_measured(str(file), 5 if size == _PAGE_BYTES else 3)])
-    headers = ["`topicloom segment`", "Seconds", "Peak memory, MB"]
+    headers = ["`topicloom segment`", "Seconds", "CPU seconds", "Peak memory, MB"]
     return tabulate(rows, headers, "github", disable_numparse=True)
 
 
@@ -44,8 +44,8 @@ def _fill(file: Path, documents: Sequence[Segmented], size: int) -> None:
 
 
 def _measured(argument: str, runs: int) -> list[str]:
-    """The median time, and the highest memory."""
-    seconds, peaks = [], []
+    """The median times, and the highest memory, which is never below this process's own."""
+    seconds, busy, peaks = [], [], []
     for _ in range(runs):
         started = time.perf_counter()
         with subprocess.Popen([*_COMMAND, argument], stdout=subprocess.DEVNULL) as process:
@@ -53,5 +53,6 @@ def _measured(argument: str, runs: int) -> list[str]:
         if status:
             raise UserError(f"topicloom segment {argument} failed")
         seconds.append(time.perf_counter() - started)
+        busy.append(usage.ru_utime + usage.ru_stime)
         peaks.append(usage.ru_maxrss * _RSS_BYTES / 10**6)
-    return [f"{median(seconds):.2f}", f"{max(peaks):.0f}"]
+    return [f"{median(seconds):.2f}", f"{median(busy):.2f}", f"{max(peaks):.0f}"]

@@ -15,7 +15,7 @@ def write_page(corpus: Path, static_vectors: Path, cores: int, target: Path) -> 
     commands = time_commands(gold)  # first: a child's peak memory starts at its parent's
     with staged(target) as draft:
         draft.write_text(
-            f"# Benchmark\n\nCommit {commit()}, on {cores} cores of {processor()}.\n\n"
+            f"# Benchmark\n\nCommit {commit()}, on {processor()}. Cores: {cores}.\n\n"
             f"{corpus.name}: {len(gold)} documents as raw text, with top-level sections and no "
             "lead. Koshorek's Pk and boundary F1 in percent, with 95% bootstrap intervals.\n\n"
             f"{compare(tools(static_vectors), gold)}\n\n{commands}\n",

@@ -69,8 +69,12 @@ def _texttiling() -> Tool:
 def _langchain() -> Tool:
     from langchain_experimental.text_splitter import SemanticChunker
     from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer.modules import Pooling, Transformer
 
-    encoder = SentenceTransformer(PEER_ENCODER, device="cpu")
+    # By its parts, because `fetch` leaves out the sub-folder that describes the pooling.
+    tokens = Transformer(PEER_ENCODER, max_seq_length=256)
+    pooling = Pooling(tokens.get_embedding_dimension())
+    encoder = SentenceTransformer(modules=[tokens, pooling], device="cpu")
     embeddings: Any = SimpleNamespace(
         embed_documents=lambda texts: encoder.encode(texts, show_progress_bar=False).tolist()
     )
