@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -73,7 +74,8 @@ def time_run(
     predictor: Any, documents: Sequence[Segmented], names: dict[str, Any], target: Path
 ) -> None:
     """CPU time on one thread, so that jobs running beside this one change it little."""
-    predictor.predict(documents[:1])  # loads the encoders and compiles
+    # Load the encoders and compile. One Chinese word in any document would load jieba too.
+    predictor.predict([replace(documents[0], units=[*documents[0].units[:-1], "中文"])])
     started = time.process_time()
     predictor.predict(documents)
     seconds = time.process_time() - started
