@@ -9,7 +9,7 @@ try:
     from langchain_text_splitters import TextSplitter
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        'the LangChain splitter needs an extra: pip install "topicloom[langchain]"'
+        'the LangChain splitter needs an extra: in the checkout, pip install ".[langchain]"'
     ) from error
 
 from topicloom.documents import Segment

@@ -23,7 +23,7 @@ class Tool(NamedTuple):
 
 def require_peers() -> None:
     if missing := [name for name in _PEERS if find_spec(name) is None]:
-        raise UserError(f"the benchmark needs {missing[0]}: pip install 'topicloom[benchmark]'")
+        raise UserError(f"the benchmark needs {missing[0]}: pip install '.[benchmark]'")
 
 
 def distil(target: Path) -> None:
