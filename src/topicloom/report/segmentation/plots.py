@@ -161,7 +161,7 @@ def quality_against_speed(results: Results) -> Iterator[Figure]:
         for t in timings.values()
     ]
     times = np.array([1000 * timing.seconds / timing.documents for timing in timings.values()])
-    learns = np.array([results.seeds(run, corpus)[0].training is not None for run in timings])
+    learns = np.array([results.plan.models[t.model].supervised for t in timings.values()])
     measures: list[Measure] = ["pk", "f1"]
     trivial = [model for model in TRIVIAL if results.seeds(f"{model}.none", corpus)]
 
