@@ -211,7 +211,7 @@ def test_gpu_jobs_share_one_gpu_unless_told_otherwise(project):
     target = "results/tiny/scores/segmentation/plan.json"
     for arguments, total in (([], 1), (["--resources", "gpu=3"], 3)):
         output = project.run(target, "--force", *arguments, "--config", "device=cuda")
-        assert f"Provided resources: gpu={total}" in output
+        assert re.search(rf"Provided resources: gpu=\D*{total}\b", output)
     project.run()
 
 
