@@ -1,7 +1,6 @@
 # The checked config, and the helpers that every rule file uses.
 
 import hashlib
-import json
 import os
 import re
 import sys

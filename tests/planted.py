@@ -12,7 +12,6 @@ from topicloom.encoders.settings import (
     WordSettings,
 )
 from topicloom.encoders.vocabulary import RESERVED, Vocabulary
-from topicloom.segmentation.examples import Examples
 
 TOPICS = ["north", "south", "east", "west"]
 
@@ -46,9 +45,3 @@ def encoders(folder, bert):
         "bloom": open_encoder(BloomSettings(bits=128, hashes=2)),
         "tags": open_encoder(TagSettings()),
     }
-
-
-def examples(texts, inputs):
-    units = [document.units for document in texts]
-    features = {name: encoder.encode(units) for name, encoder in inputs.items()}
-    return Examples(texts, features, range(len(texts)))

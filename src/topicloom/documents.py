@@ -8,6 +8,7 @@ from typing import Literal
 
 Split = Literal["train", "dev", "test"]
 SPLITS: tuple[Split, ...] = ("train", "dev", "test")
+OTHER = "other"  # the label of rare headings: most sections, and no topic
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
-"""Writing files and folders so that a reader never finds half of one."""
+"""Writing files and folders so that a reader never finds half of one, and can tell."""
 
+import hashlib
 import os
 import shutil
 from collections.abc import Iterator
@@ -20,6 +21,11 @@ def staged(target: Path) -> Iterator[Path]:
         os.replace(draft, target)
     finally:
         _remove(draft)
+
+
+def file_digest(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _remove(path: Path) -> None:

@@ -12,7 +12,7 @@ from topicloom.documents import Segmented
 from topicloom.errors import UserError
 from topicloom.segmentation import measures, metrics
 from topicloom.segmentation.catalogue import recipe
-from topicloom.segmentation.examples import Labels
+from topicloom.segmentation.examples import Examples, Labels
 from topicloom.segmentation.fitting import train_network
 from topicloom.segmentation.loading import load_predictor
 from topicloom.segmentation.models import lukasik
@@ -51,7 +51,7 @@ def trained(encoders):
     def train(name):
         own = recipe(CONFIG, name)
         inputs = {role: encoders[encoder] for role, encoder in own.encoders.items()}
-        data = planted.examples(TRAIN, inputs), planted.examples(DEV, inputs)
+        data = Examples.of(TRAIN, inputs), Examples.of(DEV, inputs)
         return train_network(own.architecture, own.settings, inputs, *data)
 
     return train
@@ -118,7 +118,7 @@ def test_reads_documents_of_any_length(trained, name):
 def test_the_trivial_labeller_picks_the_commonest_topic(encoders):
     texts = [d for d in TRAIN if "east" in {section.label for section in d.sections}]
     own, inputs = recipe(CONFIG, "commonest_topic"), {"words": encoders["words"]}
-    data = planted.examples(texts, inputs)
+    data = Examples.of(texts, inputs)
     model = train_network(own.architecture, own.settings, inputs, data, data)
     for prediction in model.predict(TEST):
         assert prediction.starts == [0]
@@ -135,7 +135,7 @@ def test_ranking_learns_without_boundaries(encoders):
     model = NeuralModel.build("ranking", own.settings, inputs, Labels([], []), "cpu")
     losses = []
     for texts in (TRAIN, [replace(document, sections=[]) for document in TRAIN]):
-        batch = model.collate(list(planted.examples(texts, inputs)), np.random.default_rng(0))
+        batch = model.collate(list(Examples.of(texts, inputs)), np.random.default_rng(0))
         losses.append(model.network.loss(batch, 0.0))
     assert torch.equal(*losses)
 

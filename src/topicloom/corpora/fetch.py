@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 
 from topicloom.corpora.downloads import checkout, download
 from topicloom.corpora.sources import SOURCES, Source
-from topicloom.corpora.trees import file_digest, tree_digest, unpack
+from topicloom.corpora.trees import tree_digest, unpack
 from topicloom.errors import UserError, unknown_name
-from topicloom.outputs import staged
+from topicloom.outputs import file_digest, staged
 
 
 def fetch(name: str, target: Path, mirror: Path | None) -> None:

@@ -19,10 +19,8 @@ from tqdm import tqdm
 from topicloom.corpora.formats.base import Inputs, Row, load_format
 from topicloom.corpora.settings import CorpusSettings
 from topicloom.corpora.store import from_record, to_record, write_corpus
-from topicloom.documents import SPLITS, Segmented, Split
+from topicloom.documents import OTHER, SPLITS, Segmented, Split
 from topicloom.errors import UserError
-
-OTHER = "other"
 
 Placed = tuple[Split, Segmented]
 

@@ -9,6 +9,7 @@ from pathlib import Path, PureWindowsPath
 from typing import IO
 
 from topicloom.errors import UserError
+from topicloom.outputs import file_digest
 
 
 def create(folder: Path, name: str) -> IO[bytes]:
@@ -34,11 +35,6 @@ def unpack(archive: Path, folder: Path) -> None:
                     shutil.copyfileobj(content, file)
     except (tarfile.TarError, EOFError, zlib.error, lzma.LZMAError) as error:
         raise UserError(f"{archive.name} is truncated or damaged") from error
-
-
-def file_digest(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def tree_digest(folder: Path) -> str:

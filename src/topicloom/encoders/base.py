@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from topicloom.encoders.registry import ENCODERS
+from topicloom.encoders.settings import EncoderSettings
 from topicloom.naming import resolve
 from topicloom.training.settings import Device
 
@@ -67,4 +69,6 @@ class Encoder(ABC):
 
 
 def open_encoder(settings: Any, folder: Path | None = None, device: Device = "cpu") -> Encoder:
+    """`settings` may be a settings object or its dumped values."""
+    settings = TypeAdapter(EncoderSettings).validate_python(settings)
     return resolve(ENCODERS[settings.kind])(settings, folder, device)

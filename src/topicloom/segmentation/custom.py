@@ -118,15 +118,15 @@ def _from_the_start(
         role: _encoder(config.encoders[encoder], train, device)
         for role, encoder in own.encoders.items()
     }
-
-    def examples(documents: list[Segmented]) -> Examples:
-        units = [document.units for document in documents]
-        features = {role: encoder.encode(units) for role, encoder in encoders.items()}
-        return Examples(documents, features, range(len(documents)))
-
     settings = own.settings.model_copy(update={"training": training})
     model = train_network(
-        own.architecture, settings, encoders, examples(train), examples(dev), device, seed
+        own.architecture,
+        settings,
+        encoders,
+        Examples.of(train, encoders),
+        Examples.of(dev, encoders),
+        device,
+        seed,
     )
     model.card["data"] = "the user's documents"
     return model

@@ -9,11 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topicloom.documents import Segmented
-from topicloom.encoders.base import Encoded
+from topicloom.documents import OTHER, Segmented
+from topicloom.encoders.base import Encoded, Encoder
 
 _HEADING_WORDS = 500
-_CATCH_ALL = "other"  # the label of rare headings: most sections, and no topic
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +32,12 @@ class Examples:
     documents: Sequence[Segmented]
     features: Mapping[str, Sequence[Encoded]]
     positions: Sequence[int]
+
+    @classmethod
+    def of(cls, documents: Sequence[Segmented], encoders: Mapping[str, Encoder]) -> Examples:
+        units = [document.units for document in documents]
+        features = {name: encoder.encode(units) for name, encoder in encoders.items()}
+        return cls(documents, features, range(len(documents)))
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -67,7 +72,7 @@ class Labels:
             for section in document.sections:
                 topics.add(section.label)
                 words.update(heading_words(section.title))
-        topics -= {"", _CATCH_ALL}
+        topics -= {"", OTHER}
         return cls(sorted(topics), [word for word, _ in words.most_common(_HEADING_WORDS)])
 
 

@@ -10,12 +10,10 @@ from typing import Any
 
 import numpy as np
 import torch
-from pydantic import TypeAdapter
 from safetensors.torch import load_file, save_file
 
 from topicloom.documents import Segmented
 from topicloom.encoders.base import open_encoder
-from topicloom.encoders.settings import EncoderSettings
 from topicloom.naming import resolve
 from topicloom.segmentation.batch import Batch
 from topicloom.segmentation.examples import Example, Examples, Labels
@@ -56,9 +54,7 @@ class NeuralModel:
         )
 
     def encode(self, documents: Sequence[Segmented]) -> Examples:
-        units = [document.units for document in documents]
-        features = {name: encoder.encode(units) for name, encoder in self.encoders.items()}
-        return Examples(documents, features, range(len(documents)))
+        return Examples.of(documents, self.encoders)
 
     def predict(self, documents: Sequence[Segmented]) -> list[Prediction]:
         return self.predict_encoded(self.encode(documents))
@@ -123,9 +119,7 @@ class NeuralModel:
         config = read_model(folder, "segmentation")
         settings = ARCHITECTURES[config["name"]].settings(**config["settings"] | changed_settings)
         encoders = {
-            name: open_encoder(
-                TypeAdapter(EncoderSettings).validate_python(own), folder / name, device
-            )
+            name: open_encoder(own, folder / name, device)
             for name, own in config["encoders"].items()
         }
         model = cls.build(config["name"], settings, encoders, Labels(**config["labels"]), device)

@@ -1,6 +1,5 @@
 """Model folders: config.json, and weights in formats that run no code."""
 
-import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +8,7 @@ from typing import Any
 
 from topicloom import __version__
 from topicloom.errors import UserError
-from topicloom.outputs import staged
+from topicloom.outputs import file_digest, staged
 
 MODEL_FORMAT = 1
 CONFIG = "config.json"
@@ -38,7 +37,7 @@ def writing_model(folder: Path, track: str, config: dict[str, Any]) -> Iterator[
     with staged(folder.resolve()) as draft:
         draft.mkdir()
         yield draft
-        digests = {name: _digest(path) for name, path in _files(draft).items()}
+        digests = {name: file_digest(path) for name, path in _files(draft).items()}
         header = {"format": MODEL_FORMAT, "topicloom": __version__, "track": track}
         text = json.dumps(header | config | {"files": digests}, indent=1, ensure_ascii=False)
         (draft / CONFIG).write_text(text + "\n", "utf-8")
@@ -61,7 +60,7 @@ def read_model(folder: Path, track: str) -> dict[str, Any]:
     if found != track:
         raise UserError(f"{folder} holds a {found} model, not a {track} model")
     for name, digest in digests.items():
-        if not (folder / name).is_file() or _digest(folder / name) != digest:
+        if not (folder / name).is_file() or file_digest(folder / name) != digest:
             raise UserError(f"{folder / name} is missing or damaged: copy or train the model again")
     return config
 
@@ -69,8 +68,3 @@ def read_model(folder: Path, track: str) -> dict[str, Any]:
 def _files(folder: Path) -> dict[str, Path]:
     paths = sorted(path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path for path in paths}
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

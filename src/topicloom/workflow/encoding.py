@@ -1,18 +1,15 @@
 """The jobs between a prepared corpus and a model: overlap, word vectors and features."""
 
-import hashlib
 import json
 import logging
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from topicloom.corpora.store import Corpus
 from topicloom.documents import Split
 from topicloom.encoders.base import Encoder, open_encoder
 from topicloom.encoders.cache import write_features
-from topicloom.encoders.settings import EncoderSettings, WordSettings
+from topicloom.encoders.settings import WordSettings
 from topicloom.outputs import staged
 from topicloom.training.settings import Device
 
@@ -53,16 +50,8 @@ def convert_vectors(settings: dict[str, Any], download: Path, target: Path) -> N
 
 
 def encoder_of(settings: dict[str, Any], vectors: str | None, device: Device) -> Encoder:
-    parsed: Any = TypeAdapter(EncoderSettings).validate_python(settings)
-    return open_encoder(parsed, Path(vectors) if vectors else None, device)
+    return open_encoder(settings, Path(vectors) if vectors else None, device)
 
 
 def encode_corpus(encoder: Encoder, corpus: Path, part: str, target: Path) -> None:
     write_features(target, encoder, {split: Corpus(corpus).split(split) for split in PARTS[part]})
-
-
-def folder_digest(folder: Path) -> str:
-    digest = hashlib.sha256()
-    for file in sorted(folder.iterdir()):
-        digest.update(file.read_bytes())
-    return digest.hexdigest()

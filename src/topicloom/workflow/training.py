@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from topicloom.corpora.store import Corpus
+from topicloom.corpora.trees import tree_digest
 from topicloom.documents import Split
 from topicloom.encoders.cache import Features, features_digest
 from topicloom.segmentation.examples import Examples
@@ -13,7 +14,7 @@ from topicloom.segmentation.fitting import train_network
 from topicloom.segmentation.registry import ARCHITECTURES
 from topicloom.training.checkpoints import Checkpoint
 from topicloom.training.devices import describe_device
-from topicloom.workflow.encoding import encoder_of, folder_digest, usable
+from topicloom.workflow.encoding import encoder_of, usable
 
 
 def train_run(
@@ -38,7 +39,7 @@ def train_run(
         for name, (own, vectors) in run["encoders"].items()
     }
     data = [store.digest, overlap.read_text(), *map(features_digest, features.values())]
-    data += [folder_digest(encoder.folder) for encoder in encoders.values() if encoder.folder]
+    data += [tree_digest(encoder.folder) for encoder in encoders.values() if encoder.folder]
     fingerprint = hashlib.sha256(json.dumps([run, data]).encode()).hexdigest()
     settings: Any = ARCHITECTURES[run["architecture"]].settings(**run["settings"])
     model = train_network(
