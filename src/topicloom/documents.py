@@ -89,6 +89,29 @@ class Turn:
 
 
 @dataclass(frozen=True, slots=True)
+class Link:
+    """Turn `dependent` stands in a discourse relation to turn `head`."""
+
+    head: int
+    dependent: int
+    relation: str
+
+
+@dataclass(frozen=True, slots=True)
+class Dialogue:
+    """A conversation, with whatever its corpus labels: summaries, or discourse links."""
+
+    id: str
+    turns: list[Turn]
+    summaries: list[str] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+
+    @property
+    def speakers(self) -> list[str]:
+        return list(dict.fromkeys(turn.speaker for turn in self.turns))
+
+
+@dataclass(frozen=True, slots=True)
 class Cue:
     """A stretch of a transcript's text, and the seconds between which it was spoken."""
 

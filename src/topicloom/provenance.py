@@ -8,6 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from topicloom import __version__
+from topicloom.outputs import staged
 
 SCORE_FORMAT = 1
 
@@ -17,6 +18,16 @@ class Provenance(BaseModel):
     seed: int
     commit: str
     hardware: str
+
+
+def provenance(preset: str, seed: int, hardware: str = "") -> Provenance:
+    """Of a score made now. The hardware is this processor, unless another is named."""
+    return Provenance(preset=preset, seed=seed, commit=commit(), hardware=hardware or processor())
+
+
+def write_scores(scores: BaseModel, target: Path) -> None:
+    with staged(target) as draft:
+        draft.write_text(scores.model_dump_json() + "\n", "utf-8")
 
 
 def commit() -> str:
