@@ -5,10 +5,12 @@ from typing import Any
 from topicloom.documents import Block, Document
 from topicloom.errors import UserError
 from topicloom.readers.captions import read_whisper, whisper_segments
+from topicloom.readers.chats import read_chat
 from topicloom.readers.markdown import read_plain
 from topicloom.readers.source import json_lines, json_value, unsupported
+from topicloom.readers.transcripts import Message, assemble
 
-_KEYS = ("sentences", "segments", "text")
+_KEYS = ("sentences", "segments", "text", "dialogue")
 
 
 def read_json(text: str, name: str) -> list[Document]:
@@ -34,11 +36,13 @@ def read_lines(text: str, name: str) -> list[Document]:
 
 def _document(record: Any, default_id: str, place: str) -> Document:
     if not (isinstance(record, dict) and record.keys() & _KEYS):
-        raise UserError(f'{place}: a JSON line needs "text", "sentences" or "segments"')
+        raise UserError(f'{place}: a JSON line needs "text", "sentences", "segments" or "dialogue"')
     given = record.get("id")
     if not isinstance(given, str | int | float | None):
         raise UserError(f'{place}: "id" must be a string or a number')
     name = default_id if given is None else str(given)
+    if record.keys() & _KEYS == {"dialogue"}:
+        return _dialogue(record["dialogue"], name, place)
     if (timed := whisper_segments(record)) is not None:
         return read_whisper(timed, name)
     if isinstance(text := record.get("text"), str) and "sentences" not in record:
@@ -57,3 +61,21 @@ def _document(record: Any, default_id: str, place: str) -> Document:
         blocks.append(Block(position, position + len(sentence), "sentence"))
         position += len(sentence) + 1
     return Document(name, "\n".join(sentences), "sentences", blocks)
+
+
+def _dialogue(value: Any, name: str, place: str) -> Document:
+    if isinstance(value, list) and all(isinstance(line, str) for line in value):
+        value = "\n".join(value)
+    if isinstance(value, str):
+        return read_chat(value, name) or Document(name, value)
+    messages = []
+    for turn in value if isinstance(value, list) else [None]:
+        match turn:
+            case {"speaker": str(speaker), "text": str(text)} if speaker.strip():
+                messages.append(Message(speaker.strip(), text.strip()))
+            case _:
+                raise UserError(
+                    f'{place}: "dialogue" must be a string, a list of lines, '
+                    'or a list of {"speaker", "text"}'
+                )
+    return assemble(name, "chat", messages, [], "\n")
