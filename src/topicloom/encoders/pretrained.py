@@ -39,3 +39,13 @@ def load_transformer(name: str, layers: int | None = None, **config: Any) -> Any
         )
     model.pooler = None
     return model.eval()
+
+
+def load_seq2seq(name: str, **config: Any) -> Any:
+    """An encoder with its decoder, in float32 and eval mode."""
+    if not load_config(name).is_encoder_decoder:
+        raise UserError(f"'{name}' is not an encoder-decoder model, as BART and T5 are")
+    with _loading(name) as transformers:
+        return transformers.AutoModelForSeq2SeqLM.from_pretrained(
+            name, use_safetensors=True, dtype="float32", **config
+        )

@@ -1,9 +1,10 @@
 """Choosing the device and the precision to compute in."""
 
 import platform
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from topicloom.errors import UserError
 from topicloom.provenance import processor
@@ -28,13 +29,23 @@ def choose_device(name: Device) -> torch.device:
     return torch.device(name)
 
 
-def mixed_precision(device: torch.device) -> AbstractContextManager[object]:
+def quickest_dtype(device: torch.device) -> torch.dtype:
     """bfloat16 where the hardware computes in it, and float32 elsewhere."""
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
         native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native else torch.float32
+
+
+def mixed_precision(device: torch.device) -> AbstractContextManager[object]:
+    native = quickest_dtype(device) == torch.bfloat16
     return torch.autocast(device.type, torch.bfloat16, enabled=native)
+
+
+def attention_kernel(device: torch.device) -> AbstractContextManager[object]:
+    """On short sequences, the CPU's fused attention is several times slower than the plain one."""
+    return sdpa_kernel(SDPBackend.MATH) if device.type == "cpu" else nullcontext()
 
 
 def describe_device(device: torch.device) -> str:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import logging
 import math
 import time
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from itertools import islice
 from typing import Any, Protocol
@@ -60,15 +61,17 @@ def fit(
     device: torch.device,
     seed: int,
     checkpoint: Checkpoint | None = None,
+    paces: Mapping[str, float] | None = None,
 ) -> History:
     """Train `model`, and leave it in eval mode with the weights that did best on dev.
 
+    `paces` multiplies the learning rate of the model's children that it names.
     Seed torch before building the model. Each step's randomness derives from `seed` and the
     step's number, so a resumed run ends with the weights of an unbroken one.
     """
     if not len(task.sizes):
         raise UserError("there are no training examples")
-    trainer = _Trainer(model.to(device), task, settings, device, seed)
+    trainer = _Trainer(model.to(device), task, settings, device, seed, paces or {})
     if checkpoint and (state := checkpoint.load()):
         trainer.restore(state)
         log.info("resuming from step %d", trainer.history.steps)
@@ -100,12 +103,15 @@ class _Trainer:
         settings: TrainingSettings,
         device: torch.device,
         seed: int,
+        paces: Mapping[str, float],
     ) -> None:
         self.model, self.task, self.settings = model, task, settings
         self.device, self.seed = device, seed
         self.trained = {name: p for name, p in model.named_parameters() if p.requires_grad}
-        self.frozen = dict(model.named_parameters()).keys() - self.trained.keys()
-        self.optimizer = self._optimizer()
+        # With the second names of tied weights, which need no copy of their own.
+        every = dict(model.named_parameters(remove_duplicate=False))
+        self.frozen = every.keys() - self.trained.keys()
+        self.optimizer = self._optimizer(paces)
         self.average = (
             [p.detach().clone() for p in self.trained.values()] if settings.weight_average else []
         )
@@ -113,11 +119,15 @@ class _Trainer:
         self.best: dict[str, Tensor] = {}
         self.total = min(settings.epochs * len(self._epoch(0)), settings.max_steps or 2**62)
 
-    def _optimizer(self) -> torch.optim.Optimizer:
+    def _optimizer(self, paces: Mapping[str, float]) -> torch.optim.Optimizer:
+        by_pace = defaultdict(list)
+        for name, parameter in self.trained.items():
+            by_pace[paces.get(name.partition(".")[0], 1.0)].append(parameter)
+        groups = [{"params": own, "pace": pace} for pace, own in by_pace.items()]
         rate, decay = self.settings.learning_rate, self.settings.weight_decay
         if self.settings.optimizer == "adadelta":
-            return torch.optim.Adadelta(self.trained.values(), rate, weight_decay=decay)
-        return torch.optim.AdamW(self.trained.values(), rate, weight_decay=decay, fused=True)
+            return torch.optim.Adadelta(groups, rate, weight_decay=decay)
+        return torch.optim.AdamW(groups, rate, weight_decay=decay, fused=True)
 
     def _epoch(self, number: int) -> list[list[int]]:
         rng = np.random.default_rng([self.seed, 0, number])
@@ -166,7 +176,8 @@ class _Trainer:
         rate = settings.learning_rate * min(1.0, (step + 1) / (settings.warmup_steps + 1))
         if settings.schedule == "linear":
             rate *= 1 - step / self.total
-        self.optimizer.param_groups[0]["lr"] = rate
+        for group in self.optimizer.param_groups:
+            group["lr"] = rate * group["pace"]
 
         self.model.train()
         with mixed_precision(self.device):

@@ -1,14 +1,12 @@
 """Self-attention: restricted to a window, and as a transformer."""
 
-from contextlib import AbstractContextManager, nullcontext
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from topicloom.segmentation.layers.pooling import attend
 from topicloom.segmentation.layers.recurrent import BiRnn
+from topicloom.training.devices import attention_kernel
 
 
 class RestrictedAttention(nn.Module):
@@ -52,8 +50,3 @@ class Transformer(nn.Module):
             for layer in self.layers:
                 states = layer(states, src_key_padding_mask=~mask)
         return self.norm(states)
-
-
-def attention_kernel(device: torch.device) -> AbstractContextManager[object]:
-    """On short sequences, the CPU's fused attention is several times slower than the plain one."""
-    return sdpa_kernel(SDPBackend.MATH) if device.type == "cpu" else nullcontext()

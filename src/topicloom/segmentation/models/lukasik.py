@@ -12,11 +12,11 @@ from topicloom.encoders.pretrained import load_transformer
 from topicloom.encoders.transformer import PieceEncoder
 from topicloom.segmentation.batch import Batch, document_bounds, flags
 from topicloom.segmentation.examples import Example, Labels
-from topicloom.segmentation.layers.attention import Transformer, attention_kernel
+from topicloom.segmentation.layers.attention import Transformer
 from topicloom.segmentation.layers.recurrent import BiRnn
 from topicloom.segmentation.network import Encoders, Network, boundary_head, weighted_mean
 from topicloom.segmentation.settings import BertSettings, CrossSegmentSettings
-from topicloom.training.devices import mixed_precision
+from topicloom.training.devices import attention_kernel, mixed_precision
 
 PIECES_AT_ONCE = {"cpu": 4096, "cuda": 131072, "mps": 16384}
 
