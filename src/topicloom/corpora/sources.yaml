@@ -243,6 +243,107 @@ ccks2019_examples:
       paths:
         - result.json
 
+# The authors' own copy is at https://arxiv.org/src/1911.12237v2/anc/corpus.7z
+samsum:
+  licence: CC BY-NC-ND 4.0
+  credit: Gliwa et al. 2019, Samsung R&D Institute Poland; chats written by linguists
+  digest: 8c0fef5b058b95b16968ad388326c834faed176c46ffc3f93c2fe46b984ea78c
+  origins:
+    - repo: arya232004/Document-Dialogue
+      commit: 051bbd2c45c1fc6086d81e6185a28ad520881307
+      paths:
+        - corpus.7z
+
+samsum_outputs:
+  licence: MIT for Structure-Aware-BART and Multi-View-Seq2Seq; none stated for the other two
+  credit: Model outputs released with Structure-Aware BART, Multi-View Seq2Seq, coref_dial_summ and PLM_annotator
+  digest: 1a661455e4bb287844586185fbb55f3d9d751b73ae8299d618a64da56b95f1b4
+  origins:
+    - repo: GT-SALT/Structure-Aware-BART
+      commit: a227de631c7217f0351adac667142fea3c9d5800
+      paths:
+        - src/baseline/test_generations.txt
+        - src/composit/test_generations.txt
+        - src/composit/test_results.txt
+    - repo: GT-SALT/Multi-View-Seq2Seq
+      commit: fe4d4d4c8dd25b5784d2bfea8fabbf494fb453f2
+      paths:
+        - data/test_best_multi_attn.hypo
+    - repo: seq-to-mind/coref_dial_summ
+      commit: 7fe98533360fc562ed62beb77aad0d5b85d981bd
+      paths:
+        - model_outputs/SAMSum_CorefAware_outputs.txt
+    - repo: xcfcode/PLM_annotator
+      commit: 2018eb887b2b2badd138ecfc33831582f29cd37b
+      paths:
+        - bart/summaries/samsum.txt
+
+dialogsum:
+  licence: CC BY-NC-SA 4.0
+  credit: Chen et al. 2021 and their annotators
+  digest: a6eef6ef5c99b648a2f59c5dcdc70919aa2ba42cb6b4328fc49550f6d17e5af6
+  origins:
+    - repo: cylnlp/dialogsum
+      commit: 9a79c6b7a768020c97b44e955312dd68172c34f4
+      paths:
+        - DialogSum_Data.zip
+    - repo: cylnlp/dialogsum
+      commit: 848cc8c05e0a04def79326539de827f1b28786a0
+      paths:
+        - DialogSum_Data/dialogsum.dev.jsonl
+        - DialogSum_Data/dialogsum.test.jsonl
+        - Baseline/test_output.txt
+
+adsc:
+  licence: None stated
+  credit: Misra et al. 2015; forum debates, summarised by trained crowd workers
+  digest: a38768d0bf7c928f50a9ba01b843f2bd21c7cf4b5b8cd626629b7f9c0267fc4d
+  origins:
+    - repo: amitamisra/Summary_Dialogs
+      commit: b1edf415e9cbc737c337e3d6c7c109625a064091
+      paths:
+        - Summary/src/data_pkg/CSV/gay-rights-debates/MTdata/MTPhase1/LabelUpdated/AllDialogs_phase1_Formatted.json
+
+stac:
+  licence: CC BY-NC-SA 4.0, according to DISRPT 2023; the copy states no licence of its own
+  credit: Asher et al. 2016; labelled by hired annotators and revised by experts
+  digest: 558a9612ff18e9250bf50e40294911ce920555d22606104224997543ef35f549
+  origins:
+    - repo: chuyuanli/Seq2Seq-DDP
+      commit: 92785a95d3b2b42575cd097c55527329bee920ab
+      paths:
+        - data/stac/train.json
+        - data/stac/dev.json
+        - data/stac/test.json
+
+benchie:
+  licence: CC BY 4.0
+  credit: Gashteovski et al. 2022 and their two annotators
+  digest: 43a200df8f8481dfeb53f04a9afef22d3376c1e0d6d59bf21808c1e66fbadff7
+  origins:
+    - repo: gkiril/benchie
+      commit: d9cdb93247a68d9d9c280e926fcc1ad969155257
+      paths:
+        - data/gold/2_annotators/benchie_gold_annotations_en.txt
+        - data/sentences/sample300_en.txt
+        - data/oie_systems_explicit_extractions/clausie_explicit.txt
+        - data/oie_systems_explicit_extractions/stanford_explicit.txt
+        - data/oie_systems_explicit_extractions/openie6_explicit.txt
+        - data/oie_systems_explicit_extractions/minie_explicit.txt
+        - data/oie_systems_explicit_extractions/naive_oie_explicit.txt
+
+ud_ewt:
+  licence: Annotations CC BY-SA 4.0
+  credit: The maintainers of UD English-EWT, on text of the English Web Treebank
+  digest: bfa8d9c10269b7297f14cee8f05b7d782dc3b0b41ee5b13379ab0b7c78cb9b26
+  origins:
+    - repo: UniversalDependencies/UD_English-EWT
+      commit: 15d613d8447b3478787d4c278730a1e48a945efb
+      paths:
+        - en_ewt-ud-dev.conllu
+        - en_ewt-ud-test.conllu
+        - LICENSE.txt
+
 # Sources with an address only. Their digest is recorded when they are first fetched.
 
 wiki727k:

@@ -1,0 +1,189 @@
+"""Dialogues with their summaries: JSON Lines, a JSON array, CSV or xlsx."""
+
+import ast
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from topicloom.documents import Dialogue, Document, Turn
+from topicloom.errors import UserError
+from topicloom.readers.chats import read_chat
+from topicloom.readers.knowledge_base import json_records
+from topicloom.readers.sheets import Rows, csv_table, workbook_table
+from topicloom.readers.source import LINE_END, read_bytes
+from topicloom.readers.text import decode
+from topicloom.readers.transcripts import Message, assemble, split_label
+
+log = logging.getLogger(__name__)
+
+Cells = list[tuple[str, Any]]  # keys or headings, with their values
+
+_SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx")
+_HEADINGS = {
+    "id": re.compile(r"id|fname"),
+    "dialogue": re.compile(r"dialog(ue)?s?|conversations?|chat|transcript"),
+    "summary": re.compile(r"summary\d*|summaries"),
+    "speaker": re.compile(r"speaker|name|author|sender|from|role"),
+    "text": re.compile(r"text|content|utterance|message|value"),
+}
+_TRAINING = re.compile(r"(?<![a-z])train(ing)?(?![a-z])")
+_HELD_OUT = re.compile(r"(?<![a-z])(test|dev|val|valid|validation)(?![a-z])")
+
+
+def read_summarised(path: str | Path, encoding: str | None = None) -> list[Dialogue]:
+    """The dialogues of a file, or of the files below a folder. "-" is standard input."""
+    files = data_files(Path(path))
+    names = [file.relative_to(path).as_posix() for file in files]
+    training = [name for name in names if _TRAINING.search(name.lower())]
+    held_out = [name for name in names if _HELD_OUT.search(name.lower()) and name not in training]
+    if training and held_out:
+        raise UserError(
+            f"{path} holds {training[0]} and {held_out[0]}, which must not be mixed: name one file"
+        )
+    return [dialogue for file in files for dialogue in _read_file(str(file), encoding)]
+
+
+def data_files(path: Path) -> list[Path]:
+    """`path` itself, or the data files below it, without hidden ones and Excel's lock files."""
+    if not path.is_dir():
+        return [path]
+    files = [
+        file
+        for file in sorted(path.rglob("*"))
+        if file.suffix.lower() in _SUFFIXES
+        and file.is_file()
+        and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+    ]
+    if not files:
+        raise UserError(f"{path}: there is no JSON Lines, JSON, CSV or xlsx file in this folder")
+    return files
+
+
+def _read_file(name: str, encoding: str | None) -> list[Dialogue]:
+    dialogues = []
+    for line, cells in _records(read_bytes(name), name, encoding):
+        dialogue = _dialogue(cells, f"{name}:{line}")
+        if not dialogue.turns:  # SAMSum's own training file has one
+            log.warning("%s:%d: this dialogue is empty, and is left out", name, line)
+        elif not dialogue.summaries:
+            raise UserError(f"{name}:{line}: this dialogue's summary is empty")
+        else:
+            dialogues.append(dialogue)
+    if not dialogues:
+        raise UserError(f"{name}: there are no dialogues in this file")
+    return dialogues
+
+
+def _records(data: bytes, name: str, encoding: str | None) -> Iterator[tuple[int, Cells]]:
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise UserError(f"{name}: this is an .xls or a locked workbook: save it as .xlsx or CSV")
+    if data.startswith(b"PK\x03\x04"):
+        return _table_records(workbook_table(data, name, _rate), name)
+    text = decode(data, name, encoding)
+    if re.match(r"\s*(\{|\[\s*\{)", text) or name.lower().endswith(_SUFFIXES[:3]):
+        return ((line, list(record.items())) for line, record in json_records(text, name))
+    return _table_records(csv_table(text, name, _rate), name)
+
+
+def _rate(headings: list[str]) -> int:
+    cells = [(heading, None) for heading in headings]
+    return sum(bool(_values(cells, field)) for field in ("dialogue", "summary"))
+
+
+def _table_records(rows: Rows, name: str) -> Iterator[tuple[int, Cells]]:
+    line, header = next(rows, (0, []))
+    if not header:
+        return
+    _check_keys([(heading, None) for heading in header], f"{name}:{line}")
+    width = max(position for position, heading in enumerate(header) if heading) + 1
+    for line, cells in rows:
+        if any(cells[width:]):
+            raise UserError(
+                f"{name}:{line}: this row has more cells than the header: "
+                "put quotes round a cell that holds the separator"
+            )
+        if cells[:width] != header[:width]:  # a header is repeated where files were joined
+            yield line, list(zip(header, map(_cell_value, cells + [""] * width), strict=False))
+
+
+def _cell_value(cell: str) -> Any:
+    if re.fullmatch(r"""\[\s*['"{\[(].*\]""", cell, re.DOTALL):  # a list, as pandas saves it
+        try:
+            return list(ast.literal_eval(cell))
+        except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            pass
+    return cell
+
+
+def _values(cells: Iterable[tuple[str, Any]], field: str) -> list[Any]:
+    pattern = _HEADINGS[field]
+    return [value for key, value in cells if pattern.fullmatch(re.sub(r"[\W_]", "", key.lower()))]
+
+
+def _check_keys(cells: Cells, place: str) -> None:
+    for field in ("dialogue", "summary"):
+        if not _values(cells, field):
+            found = ", ".join(repr(key[:40]) for key, _ in cells[:12] if key) or "nothing"
+            raise UserError(
+                f"{place}: there is no '{field}' (found: {found}). Each JSON object or row "
+                "needs a 'dialogue' and a 'summary'."
+            )
+    if len(_values(cells, "dialogue")) > 1:
+        raise UserError(f"{place}: two keys or columns are named like 'dialogue': keep one")
+
+
+def _dialogue(cells: Cells, place: str) -> Dialogue:
+    _check_keys(cells, place)
+    given = next(iter(_values(cells, "id")), None)
+    summaries = [
+        " ".join(_text(item, "a summary", place).split())
+        for value in _values(cells, "summary")
+        for item in (value if isinstance(value, list) else [value])
+    ]
+    [said] = _values(cells, "dialogue")
+    if isinstance(said, list):
+        chat = _assembled(_message(item, place) for item in said)
+    else:
+        text = _text(said, "a dialogue", place)
+        if "\\n" in text and not LINE_END.search(text):  # line breaks that an export escaped
+            text = re.sub(r"(?:\\r)?\\n", "\n", text)
+        # Whatever doesn't look like a chat, such as one person's notes, is one here all the same.
+        chat = read_chat(text, place) or _assembled(map(_labelled, LINE_END.split(text)))
+    return Dialogue(_text(given, "an id", place) or place, _turns(chat), [*filter(None, summaries)])
+
+
+def _text(value: Any, what: str, place: str) -> str:
+    if isinstance(value, list | tuple | dict | bool):
+        raise UserError(f"{place}: {what} must be text, not {str(value)[:60]}")
+    return "" if value is None or value != value else str(value).strip()  # pandas saves NaN
+
+
+def _labelled(line: str) -> Message:
+    return Message(*(split_label(line.strip()) or (None, line.strip())))
+
+
+def _message(item: Any, place: str) -> Message:
+    if isinstance(item, str):
+        return _labelled(item)
+    if isinstance(item, dict):
+        cells = [(str(key), value) for key, value in item.items()]
+        item = [*_values(cells, "speaker")[:1], *_values(cells, "text")[:1]]
+    if not (isinstance(item, list | tuple) and len(item) == 2):
+        raise UserError(
+            f'{place}: a turn must be "Name: text", ["Name", "text"] or '
+            '{"speaker": "Name", "text": "text"}'
+        )
+    return Message(_text(item[0], "a speaker", place), _text(item[1], "a turn", place))
+
+
+def _assembled(messages: Iterable[Message]) -> Document:
+    return assemble("", "chat", messages, [], "\n")
+
+
+def _turns(chat: Document) -> list[Turn]:
+    """What stands before the first name is nobody's turn."""
+    named = next((block.start for block in chat.blocks if block.kind == "label"), len(chat.text))
+    opening = chat.text[:named].rstrip()
+    return [Turn("", opening), *chat.turns] if opening else chat.turns

@@ -1,0 +1,30 @@
+"""Settings of the discourse parser, and the relations that it tells apart."""
+
+from pydantic import Field
+
+from topicloom.settings import Settings
+
+# As STAC spells them.
+RELATIONS = (
+    "Question_answer_pair",
+    "Comment",
+    "Acknowledgement",
+    "Continuation",
+    "Elaboration",
+    "Q_Elab",
+    "Contrast",
+    "Explanation",
+    "Clarification_question",
+    "Result",
+    "Correction",
+    "Parallel",
+    "Conditional",
+    "Alternation",
+    "Background",
+    "Narration",
+)
+
+
+class DiscourseSettings(Settings):
+    window: int = Field(12, ge=1)  # how many turns back a link may reach
+    trees: int = Field(600, ge=1)  # at most, in each model; the dev split may stop it earlier
