@@ -14,6 +14,8 @@ include: "rules/segmentation.smk"
 include: "rules/shipped.smk"
 include: "rules/benchmark.smk"
 include: "rules/linking.smk"
+include: "rules/dialogues.smk"
+include: "rules/summarization.smk"
 include: "rules/report.smk"
 
 

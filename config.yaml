@@ -2,7 +2,7 @@
 # The top level holds the papers' sizes. A preset, at the end, changes what it needs to.
 
 preset: demo
-tracks: [segmentation, linking]
+tracks: [segmentation, linking, summarization]
 seeds: [0]
 device: cpu # cpu, cuda, mps, or auto for the best one found
 threads: 1 # for each job; small models go faster side by side than on several threads each
@@ -280,6 +280,32 @@ linking:
   full_depth_mentions: 60 # on which a cut matcher is also timed with all its layers
   scale_entities: 324000 # in the start-up benchmark; 0 skips it
 
+summarization:
+  corpora:
+    samsum: {format: samsum, source: samsum, label: SAMSum, shards: 8}
+    dialogsum: {format: dialogsum, source: dialogsum, label: DialogSum, shards: 8}
+    adsc: {format: adsc, source: adsc, label: ADSC}
+    stac: {format: stac, source: stac, label: STAC}
+    chats: {format: sample, label: Chats (model-written)}
+    debates: {format: sample_debates, label: Debates (model-written)}
+  train: [samsum]
+  test: [samsum, dialogsum, adsc]
+  discourse_corpus: stac
+  fitting: {training: {epochs: 20, batch_tokens: 5000, learning_rate: 3.0e-5, weight_decay: 0.01, schedule: linear, warmup_steps: 120, clip: 0.1, evaluations: 20, patience: 4, checkpoint_seconds: 300}}
+  scored_stages: [parsing, coreference, openie, discourse]
+  systems:
+    bart: {}
+    discourse: {kinds: [discourse]}
+    action: {kinds: [action]}
+    both: {kinds: &both [discourse, action]}
+    topics: {kinds: [discourse, action, topics]}
+    sequential: {kinds: *both, fusion: sequential}
+    gates_zero: {kinds: *both, gate: 0}
+    random: {kinds: *both, random_edges: true}
+    no_coreference: {kinds: *both, coreference: false}
+  run: [lead3, bart, discourse, action, both, topics, sequential, gates_zero, random, no_coreference, default, published]
+  in_domain_only: [sequential, gates_zero, no_coreference]
+
 presets:
   reference:
     description: The committed scores, redrawn.
@@ -346,6 +372,19 @@ presets:
         recurrent_training: {epochs: 8, batch_tokens: 1000, learning_rate: 0.01, evaluations: 1}
       sweeps: {long_graphs: 3}
       scale_entities: 0
+    summarization:
+      description: >-
+        A first run: BART and its graph modules, trained for seconds on a few dozen model-written
+        chats. It shows that everything works. Its scores mean little.
+      train: [chats]
+      test: [chats, debates]
+      discourse_corpus: chats
+      scored_stages: [discourse]
+      run: [lead3, bart, both, topics, sequential, random]
+      in_domain_only: [topics, sequential, random]
+      model: {graph_width: 32, decoding: {beams: 2, max_tokens: 32}}
+      fitting: &moments {dropout: 0, tune_embeddings: false, dev_dialogues: 3, training: {epochs: 1, batch_tokens: 400, learning_rate: 1.0e-4, schedule: linear, warmup_steps: 0, clip: 1, evaluations: 1}}
+      frozen: *moments
 
   cpu:
     description: >-
@@ -422,6 +461,16 @@ presets:
         recurrent_training: {max_steps: 1200, batch_tokens: 2000, learning_rate: 0.005, schedule: linear, evaluations: 1}
       topics: {passes: 4}
       sweeps: {long_graphs: 50}
+    summarization:
+      description: >-
+        bart-base is fine-tuned for one pass over 4,000 SAMSum dialogues. Each graph system starts
+        from it, keeps it frozen, and trains narrow graph modules on 1,200 of those dialogues.
+      corpora: {samsum: {shards: 2}, dialogsum: {shards: 1}}
+      sample: 200
+      whole_test: [bart, both]
+      model: {graph_width: 256, graph_dropout: 0.1}
+      fitting: {dialogues: 4000, dev_dialogues: 100, dropout: 0, tune_embeddings: false, training: {epochs: 1, batch_tokens: 2400, learning_rate: 7.0e-5, warmup_steps: 25, clip: 1, evaluations: 3}}
+      frozen: {dialogues: 1200, dev_dialogues: 100, dropout: 0, graph_pace: 1, training: {epochs: 1, batch_tokens: 2400, learning_rate: 3.0e-4, weight_decay: 0.01, schedule: linear, warmup_steps: 8, clip: 1, evaluations: 1}}
 
   gpu:
     description: >-
@@ -496,3 +545,7 @@ presets:
     linking:
       description: The paper's sizes, on CCKS2020 and the open corpora, over three seeds.
       run: [ccks2020, bible_names, bible_names_nil, nil_el, english_el, sample]
+    summarization:
+      description: The paper's sizes and settings, trained on SAMSum and on DialogSum, over three seeds.
+      train: [samsum, dialogsum]
+      parsing: {models: official}

@@ -45,3 +45,25 @@ def tiny_bert(tmp_path_factory):
     shape = dict(hidden_size=32, num_hidden_layers=2, num_attention_heads=2, intermediate_size=64)
     BertModel(BertConfig(vocab_size=len(pieces), **shape)).save_pretrained(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_bart(tmp_path_factory):
+    """A random two-layer BART that reads bytes."""
+    import torch
+    from tokenizers.pre_tokenizers import ByteLevel
+    from transformers import BartConfig, BartForConditionalGeneration, BartTokenizer
+
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", *sorted(ByteLevel.alphabet())]
+    folder = tmp_path_factory.mktemp("tiny_bart")
+    vocabulary = {piece: n for n, piece in enumerate(pieces)}
+    BartTokenizer(vocab=vocabulary, merges=[]).save_pretrained(folder)
+    torch.manual_seed(0)
+    shape = {
+        f"{side}_{name}": size
+        for side in ("encoder", "decoder")
+        for name, size in (("layers", 2), ("attention_heads", 2), ("ffn_dim", 64))
+    }
+    config = BartConfig(vocab_size=len(pieces), d_model=32, init_std=0.2, **shape)
+    BartForConditionalGeneration(config).save_pretrained(folder)
+    return folder

@@ -7,11 +7,14 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that a command pays only for the track that it runs.
 _PUBLIC = {
+    "Dialogue": "topicloom.documents",
     "Document": "topicloom.documents",
     "Linker": "topicloom.linking.linker",
     "Segment": "topicloom.documents",
     "Segmenter": "topicloom.segmentation.segmenter",
+    "Summarizer": "topicloom.summarization.summarizer",
     "UserError": "topicloom.errors",
+    "action_graph": "topicloom.summarization.actions",
     "read": "topicloom.readers.files",
 }
 __all__ = [*_PUBLIC]

@@ -13,9 +13,10 @@ from topicloom.errors import UserError, unknown_name
 from topicloom.linking.settings import LinkingSettings
 from topicloom.segmentation.experiments import SegmentationSettings
 from topicloom.settings import Settings, merged, validated
+from topicloom.summarization.settings import SummarizationSettings
 from topicloom.training.settings import Device
 
-Track = Literal["segmentation", "linking"]
+Track = Literal["segmentation", "linking", "summarization"]
 _PACKAGE = Path(__file__).parent
 # A wheel carries the workflow inside the package; a checkout has it at the top.
 WORKFLOW = _PACKAGE / "bundle" if (_PACKAGE / "bundle").is_dir() else _PACKAGE.parents[1]
@@ -34,6 +35,7 @@ class Config(Settings):
     encoders: dict[str, EncoderSettings]
     segmentation: SegmentationSettings
     linking: LinkingSettings = LinkingSettings()
+    summarization: SummarizationSettings
 
 
 def load_config(overrides: Mapping[str, Any]) -> Config:

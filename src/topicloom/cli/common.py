@@ -64,6 +64,7 @@ class Batch:
 
     def __init__(self, files: Sequence[str]) -> None:
         self.failures = 0
+        self._listed: list[UserError] = []
         self.paths = list(self.each(files, _expand))  # "-" stands for standard input
 
     def read(self, reader: Callable[[str], Iterable[Result]]) -> Iterator[Result]:
@@ -79,7 +80,12 @@ class Batch:
                 yield from work(item)
             except UserError as error:
                 self.failures += 1
-                click.echo(f"Error: {printable(str(error))}", err=True)
+                _report(error)
+
+    def failed(self, error: UserError) -> None:
+        """For long runs, where a message would scroll away: it is listed after the results."""
+        self.failures += 1
+        self._listed.append(error)
 
     @contextmanager
     def writing(self, output: Path | None, *inputs: Path | None) -> Iterator[TextIO]:
@@ -87,17 +93,25 @@ class Batch:
 
         `output` appears only once it is whole, and may be none of the files or further `inputs`.
         """
-        if output is None or str(output) == "-":
-            with _standard_output() as stream:
-                yield stream
-        else:
-            _refuse_input(output, [*self.paths, *filter(None, inputs)])
-            with _output_file(output) as stream:
-                yield stream
-                if self.failures and stream.seekable() and not stream.tell():
-                    raise click.exceptions.Exit(1)  # an earlier result is not lost for nothing
+        try:
+            if output is None or str(output) == "-":
+                with _standard_output() as stream:
+                    yield stream
+            else:
+                _refuse_input(output, [*self.paths, *filter(None, inputs)])
+                with _output_file(output) as stream:
+                    yield stream
+                    if self.failures and stream.seekable() and not stream.tell():
+                        raise click.exceptions.Exit(1)  # an earlier result is not lost for nothing
+        finally:
+            for error in self._listed:
+                _report(error)
         if self.failures:
             raise click.exceptions.Exit(1)
+
+
+def _report(error: UserError) -> None:
+    click.echo(f"Error: {printable(str(error))}", err=True)
 
 
 def _expand(name: str) -> list[str]:

@@ -5,11 +5,12 @@ from typing import Any
 import click
 
 from topicloom import __version__
-from topicloom.cli import linker, segmenter
+from topicloom.cli import linker, segmenter, summarizer
 from topicloom.cli.inspect import inspect
 from topicloom.cli.link import link
 from topicloom.cli.run import run
 from topicloom.cli.segment import segment
+from topicloom.cli.summarize import summarize
 from topicloom.errors import UserError
 from topicloom.terminal import printable
 
@@ -38,8 +39,8 @@ def evaluate() -> None:
     """Score a model on your own labelled data."""
 
 
-for command in (run, segment, link, inspect):
+for command in (run, segment, link, summarize, inspect):
     main.add_command(command)
-for name, track in (("segmenter", segmenter), ("linker", linker)):
+for name, track in (("segmenter", segmenter), ("linker", linker), ("summarizer", summarizer)):
     train.add_command(track.train, name)
     evaluate.add_command(track.evaluate, name)

@@ -1,6 +1,8 @@
 """What the stages find in a dialogue. Offsets count code points of one turn's text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from topicloom.documents import Link
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,3 +45,12 @@ class Triple:
     subject: str
     relation: str
     object: str  # empty for a verb that has none
+
+
+@dataclass(frozen=True, slots=True)
+class Structure:
+    """What a summariser's graphs are made from."""
+
+    triples: list[Triple] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    topics: list[int] = field(default_factory=list)  # the turns that open a topic segment

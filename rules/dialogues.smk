@@ -1,0 +1,189 @@
+# Dialogue corpora, and the stages that find their structure, a shard at a time.
+
+SUMMARIZATION = CONFIG.summarization
+SUMMARY_OUT = f"{OUT}/summarization"
+SUMMARY_SCORES = f"{OUT}/scores/summarization"
+STAGES = ("chains", "triples", "links", "topics")
+
+
+wildcard_constraints:
+    talk=one_of(SUMMARIZATION.corpora),
+    shard=r"\d+",
+
+
+def dialogue_root(corpus):
+    settings = SUMMARIZATION.corpora[corpus]
+    if settings.path:
+        return [os.path.expanduser(settings.path)]
+    return [source_folder(settings.source)] if settings.source else []
+
+
+def dialogues(corpus):
+    return f"{SUMMARY_OUT}/corpora/{corpus}"
+
+
+def shard_file(stage, corpus="{talk}", shard="{shard}"):
+    return f"{SUMMARY_OUT}/stages/{stage}/{corpus}.{shard}.jsonl"
+
+
+def stage_files(corpus, stages):
+    shards = range(SUMMARIZATION.corpora[corpus].shards)
+    return {stage: [shard_file(stage, corpus, shard) for shard in shards] for stage in stages}
+
+
+def flat(files):
+    return [file for own in files.values() for file in own]
+
+
+def analysed(corpus):
+    """How many dialogues of each split the graph systems need; None is all."""
+    if corpus not in SUMMARIZATION.train:
+        return {"test": SUMMARIZATION.sample}
+    fitting = SUMMARIZATION.frozen or SUMMARIZATION.fitting
+    tests = None if SUMMARIZATION.whole_test else SUMMARIZATION.sample
+    return {"train": fitting.dialogues, "dev": fitting.dev_dialogues, "test": tests}
+
+
+def shard_of(w):
+    return analysed(w.talk), int(w.shard), SUMMARIZATION.corpora[w.talk].shards
+
+
+rule prepare_dialogues:
+    input:
+        lambda w: dialogue_root(w.talk),
+    output:
+        directory(dialogues("{talk}")),
+    log:
+        f"{OUT}/logs/summarization/prepare/{{talk}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/summarization/prepare/{{talk}}.tsv"
+    group:
+        bundle("prepare_dialogues")
+    threads: 1
+    resources:
+        mem_mb=need(2000),
+        runtime=need(10),
+    params:
+        format=lambda w: SUMMARIZATION.corpora[w.talk].format,
+        files=lambda w: SUMMARIZATION.corpora[w.talk].path and listing(*dialogue_root(w.talk)),
+        code=lambda w: code("dialogues_prepare.py"),
+    script:
+        "../scripts/dialogues_prepare.py"
+
+
+rule parse_dialogues:
+    input:
+        corpus=dialogues("{talk}"),
+        models=lambda w: parser_files(),
+    output:
+        shard_file("sentences"),
+    log:
+        f"{OUT}/logs/summarization/parse/{{talk}}.{{shard}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/summarization/parse/{{talk}}.{{shard}}.tsv"
+    threads: 1
+    resources:
+        mem_mb=need(3000),
+        runtime=need(60),
+    params:
+        shard=shard_of,
+        settings=lambda w: parser_settings(),
+        code=lambda w: code("dialogues_parse.py"),
+    script:
+        "../scripts/dialogues_parse.py"
+
+
+rule resolve_dialogues:
+    input:
+        corpus=dialogues("{talk}"),
+        sentences=shard_file("sentences"),
+        models=lambda w: coreference_files(),
+    output:
+        shard_file("chains"),
+    log:
+        f"{OUT}/logs/summarization/resolve/{{talk}}.{{shard}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/summarization/resolve/{{talk}}.{{shard}}.tsv"
+    threads: 1
+    resources:
+        mem_mb=need(3000),
+        runtime=need(60),
+    params:
+        shard=shard_of,
+        settings=lambda w: coreference_settings(),
+        code=lambda w: code("dialogues_resolve.py"),
+    script:
+        "../scripts/dialogues_resolve.py"
+
+
+rule extract_triples:
+    input:
+        corpus=dialogues("{talk}"),
+        sentences=shard_file("sentences"),
+        chains=shard_file("chains"),
+    output:
+        resolved=shard_file("triples"),
+        unresolved=shard_file("unresolved_triples"),
+    log:
+        f"{OUT}/logs/summarization/extract/{{talk}}.{{shard}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/summarization/extract/{{talk}}.{{shard}}.tsv"
+    group:
+        bundle("extract_triples")
+    threads: 1
+    resources:
+        mem_mb=need(2000),
+        runtime=need(30),
+    params:
+        shard=shard_of,
+        settings=SUMMARIZATION.openie.model_dump(),
+        code=lambda w: code("dialogues_extract.py"),
+    script:
+        "../scripts/dialogues_extract.py"
+
+
+rule link_turns:
+    input:
+        corpus=dialogues("{talk}"),
+        parser=f"{SUMMARY_OUT}/discourse",
+    output:
+        shard_file("links"),
+    log:
+        f"{OUT}/logs/summarization/link/{{talk}}.{{shard}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/summarization/link/{{talk}}.{{shard}}.tsv"
+    group:
+        bundle("link_turns")
+    threads: 1
+    resources:
+        mem_mb=need(2000),
+        runtime=need(30),
+    params:
+        shard=shard_of,
+        code=lambda w: code("dialogues_link.py"),
+    script:
+        "../scripts/dialogues_link.py"
+
+
+rule segment_dialogues:
+    input:
+        corpus=dialogues("{talk}"),
+        models=lambda w: shipped_downloads(SUMMARIZATION.model.topics.model),
+    output:
+        shard_file("topics"),
+    log:
+        f"{OUT}/logs/summarization/segment/{{talk}}.{{shard}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/summarization/segment/{{talk}}.{{shard}}.tsv"
+    group:
+        bundle("segment_dialogues")
+    threads: 1
+    resources:
+        mem_mb=need(2000),
+        runtime=need(30),
+    params:
+        shard=shard_of,
+        settings=SUMMARIZATION.model.topics.model_dump(),
+        code=lambda w: code("dialogues_segment.py"),
+    script:
+        "../scripts/dialogues_segment.py"

@@ -1,0 +1,13 @@
+"""Find the topic segments in one shard of dialogues."""
+
+from pathlib import Path
+
+from topicloom.summarization.experiments.stages import Shard
+from topicloom.summarization.settings import TopicSettings
+from topicloom.summarization.transcripts import topic_starts
+from topicloom.workflow.jobs import job
+
+with job(snakemake):
+    shard = Shard(Path(snakemake.input.corpus), *snakemake.params.shard)
+    settings = TopicSettings(**snakemake.params.settings)
+    shard.apply("topics", lambda turns: topic_starts(turns, settings), Path(snakemake.output[0]))

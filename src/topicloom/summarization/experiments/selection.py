@@ -1,0 +1,21 @@
+"""Which dialogues of a corpus a job takes."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from topicloom.corpora.dialogues.store import load_split
+from topicloom.documents import Dialogue, Split
+
+Limits = Mapping[Split, int | None]
+
+
+def sample(count: int, limit: int | None) -> list[int]:
+    """Positions, the same in every run. A smaller sample is part of a larger one."""
+    return sorted(np.random.default_rng(0).permutation(count)[:limit].tolist())
+
+
+def chosen(corpus: Path, split: Split, limit: int | None) -> dict[int, Dialogue]:
+    dialogues = load_split(corpus, split)
+    return {position: dialogues[position] for position in sample(len(dialogues), limit)}

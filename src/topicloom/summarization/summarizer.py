@@ -1,0 +1,187 @@
+"""Summaries of users' own conversations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING, overload
+
+from topicloom.documents import Dialogue, Document
+from topicloom.errors import UserError
+from topicloom.summarization.conversations import Source, as_dialogue, require_english
+from topicloom.summarization.isolation import isolated
+from topicloom.summarization.settings import BART, FLAN
+from topicloom.summarization.untuned import lead3
+
+if TYPE_CHECKING:
+    from topicloom.summarization.model import Model
+    from topicloom.training.settings import Device
+
+MOST_CHARACTERS = 10_000_000  # in one dialogue: a week of speech, or years of chat
+_BATCH = 256  # dialogues, among which those of like length are summarised together
+
+Labelled = str | Path | Iterable[Dialogue]
+
+
+@dataclass(frozen=True, slots=True)
+class Quality:
+    """ROUGE F1 in percent, with stemming."""
+
+    rouge1: float
+    rouge2: float
+    rougeL: float
+    rougeLsum: float
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    dialogues: int
+    model: Quality
+    lead3: Quality
+    failures: list[str]  # why each dialogue that got no summary failed; those count as zero
+
+
+class Summarizer:
+    """Says who did what in a conversation: `Summarizer.load()(dialogue)`."""
+
+    def __init__(self, model: Model | None) -> None:
+        self.model = model  # None is lead-3
+
+    @classmethod
+    def load(
+        cls, model: str | Path = FLAN, device: Device = "auto", *, beams: int | None = None
+    ) -> Summarizer:
+        """A trained summariser's folder, a pretrained model's name, or `lead3`."""
+        _check_count("beams", beams)
+        if model == "lead3":
+            return cls(None)
+        from topicloom.summarization.loading import open_model
+
+        opened = open_model(model, device)
+        if opened.settings.backbone == BART and not opened.card:
+            raise UserError(f"{model} only copies its input until it is trained: train it first")
+        if beams:
+            decoding = opened.settings.decoding.model_copy(update={"beams": beams})
+            opened.settings = opened.settings.model_copy(update={"decoding": decoding})
+        return cls(opened)
+
+    @overload
+    def __call__(self, dialogues: Source) -> str: ...  # type: ignore[overload-overlap]
+
+    @overload
+    def __call__(self, dialogues: Iterable[Source]) -> list[str]: ...
+
+    def __call__(self, dialogues: Source | Iterable[Source]) -> str | list[str]:
+        """The summary of a dialogue, or of each of several. Any that fails raises its error."""
+        if isinstance(dialogues, str | Document | Dialogue) or not isinstance(dialogues, Iterable):
+            return self([dialogues])[0]
+        summaries = []
+        for result in self.attempt(dialogues):
+            if isinstance(result, UserError):
+                raise result
+            summaries.append(result)
+        return summaries
+
+    def attempt(self, dialogues: Iterable[Source]) -> Iterator[str | UserError]:
+        """For each dialogue in turn, its summary or the reason why it has none."""
+        sources = iter(dialogues)
+        while batch := list(islice(sources, _BATCH)):
+            checked = isolated(lambda some: list(map(self._checked, some)), batch)
+            usable = [each for each in checked if isinstance(each, Dialogue)]
+            summaries = iter(isolated(self._summarise, usable))
+            for source, each in zip(batch, checked, strict=True):
+                result = next(summaries) if isinstance(each, Dialogue) else each
+                if not isinstance(result, str | UserError):
+                    name = getattr(source, "id", "dialogue")
+                    result = UserError(f"{name}: summarising failed: {result!r}")
+                yield result
+
+    def _checked(self, source: Source) -> Dialogue:
+        dialogue = as_dialogue(source)
+        if (size := sum(len(turn.text) for turn in dialogue.turns)) > MOST_CHARACTERS:
+            raise UserError(
+                f"{dialogue.id}: it has {size:,} characters, and the limit is "
+                f"{MOST_CHARACTERS:,}. Summarise it in parts."
+            )
+        if self.model:
+            from topicloom.summarization.loading import reads_only_english
+
+            if reads_only_english(self.model):
+                require_english(dialogue, f"summarising with {self.model.settings.backbone}")
+        return dialogue
+
+    def _summarise(self, dialogues: Sequence[Dialogue]) -> list[str]:
+        turns = [each.turns for each in dialogues]
+        if not self.model:
+            return list(map(lead3, turns))
+        from topicloom.summarization.analysis import analyse
+
+        return self.model.summarise(list(zip(turns, analyse(turns, self.model), strict=True)))
+
+    @classmethod
+    def train(
+        cls,
+        data: Labelled,
+        dev: Labelled | None = None,
+        *,
+        model: str | Path | None = None,
+        graphs: Sequence[str] = (),
+        discourse: str | Path | None = None,
+        device: Device = "auto",
+        seed: int = 0,
+        epochs: int | None = None,
+    ) -> Summarizer:
+        """Fine-tune `model` on dialogues with summaries. It is flan-t5-base, or with `graphs`
+        bart-base, unless another is named. `discourse` is a discourse parser's folder."""
+        _check_count("epochs", epochs)
+        training, held_out = _labelled(data), None if dev is None else _labelled(dev)
+        from topicloom.summarization.custom import fine_tune, with_graphs
+        from topicloom.summarization.loading import open_model
+
+        kinds = [graphs] if isinstance(graphs, str) else graphs
+        opened = open_model(model or (BART if kinds else FLAN), device)
+        summarizer = cls(with_graphs(opened, kinds, Path(discourse) if discourse else None, seed))
+        for dialogue in (*training, *(held_out or ())):
+            summarizer._checked(dialogue)
+        fine_tune(opened, training, held_out, seed, epochs)
+        return summarizer
+
+    def evaluate(self, data: Labelled) -> Evaluation:
+        """Score the model on dialogues with summaries, beside taking their first three turns."""
+        gold = _labelled(data)
+        results = list(self.attempt(gold))
+        return Evaluation(
+            len(gold),
+            _quality([each if isinstance(each, str) else "" for each in results], gold),
+            _quality([lead3(each.turns) for each in gold], gold),
+            [str(each) for each in results if isinstance(each, UserError)],
+        )
+
+    def save(self, folder: str | Path) -> None:
+        if not self.model:
+            raise UserError("lead3 has nothing to save")
+        self.model.save(Path(folder))
+
+
+def _check_count(name: str, count: int | None) -> None:
+    if count is not None and not (isinstance(count, int) and count > 0):
+        raise UserError(f"{name} must be a whole number above 0, not {count!r}")
+
+
+def _labelled(data: Labelled) -> list[Dialogue]:
+    from topicloom.readers.summaries import read_summarised
+
+    dialogues = read_summarised(data) if isinstance(data, str | Path) else list(data)
+    if not dialogues or not all(isinstance(d, Dialogue) and d.summaries for d in dialogues):
+        raise UserError("expected dialogues with summaries: a path, or `Dialogue` objects")
+    return dialogues
+
+
+def _quality(summaries: list[str], gold: list[Dialogue]) -> Quality:
+    from topicloom.summarization.metrics import rouge
+
+    scores = rouge(summaries, [each.summaries for each in gold])
+    return Quality(**{name: fmean(own) for name, own in scores})
