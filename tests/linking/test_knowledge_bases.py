@@ -94,8 +94,8 @@ def test_priors_as_spreadsheets_show_them(cell, prior):
             "id;name;description;prior\n1;a;x;1,234\n",
             "kb:2: the prior '1,234' can be read two ways",
         ),
-        ('{"id": 1, "name": "a", "description": ""}\n{"id": 2', "kb:2: this is not valid JSON"),
-        ('{"id": 1, "name": "\\ud83c", "description": ""}', "kb:1: this is not valid JSON"),
+        ('{"id": 1, "name": "a", "description": ""}\n{"id": 2', "kb:2: not valid JSON"),
+        ('{"id": 1, "name": "\\ud83c", "description": ""}', "kb:1: not valid JSON"),
         ('{"id": 1, "name": ["a"], "description": ""}', "kb:1: 'name' must be text"),
         ('{"subject_id": 1, "subject": "a", "data": [1]}', "kb:1: each item of 'data'"),
         (

@@ -9,6 +9,7 @@ from samples import FORMS
 from topicloom import UserError, read
 from topicloom.readers import source
 from topicloom.readers.files import parse
+from topicloom.readers.mentions import passages_in
 from topicloom.readers.text import decode
 from topicloom.readers.units import split_units
 
@@ -32,6 +33,12 @@ def turns(text, name="a.txt"):
         ("周小满 2025/03/04 11:59", "gbk"),
         ("plain", "utf-8-sig"),
         ("你好", "utf-16"),
+        ("週六的讀書會改到哪裡？改到三樓會議室。", "big5"),
+        ("明日の会議は十時からです。資料は共有フォルダにあります。", "shift_jis"),
+        ("내일 회의는 열 시에 시작합니다.", "euc_kr"),
+        ("Привет, как дела? Всё хорошо.", "cp1251"),
+        ("Dziękuję, sprawdzę budżet. Spotkanie zacznie się jutro.", "cp1250"),
+        ("Jördis holt später den Schlüssel für die große Tür.", "mac_roman"),
     ],
 )
 def test_encodings(text, encoding):
@@ -43,13 +50,16 @@ def test_utf8_is_never_taken_for_anything_else(text):
     assert decode(text.encode(), "a") == text
 
 
-def test_another_encoding_has_to_be_named():
-    data = "Привет, как дела? Всё хорошо.".encode("cp1251")
-    with pytest.raises(UserError, match="--encoding"):
-        decode(data, "a")
-    assert decode(data, "a", "cp1251").startswith("Привет")
+def test_an_encoding_may_be_named():
+    data = "Привет, как дела? Всё хорошо.".encode("koi8-r")
+    assert decode(data, "a", "koi8-r").startswith("Привет")
     with pytest.raises(UserError, match="a:2: this is not utf-8"):
         decode(b"fine\n" + data, "a", "utf-8")
+
+
+def test_damaged_utf8_is_not_taken_for_another_encoding():
+    with pytest.raises(UserError, match="a:2: this line is damaged"):
+        decode("Grüße aus Köln\nan Jördis und Zoë".encode()[:-1], "a")
 
 
 @pytest.mark.parametrize(
@@ -63,11 +73,11 @@ def test_another_encoding_has_to_be_named():
         ("a.txt", b'<?xml version="1.0"?><tt></tt>', "XML"),
         ("a.ass", b"[Script Info]\nTitle: x", "SubStation"),
         ("a.json", b'{"name": "x"}', "JSON other than"),
-        ("a.jsonl", b'[\n{"text": "a"}\n]', "JSON other than"),
+        ("a.json", b"[]", "holds no object"),
         ("a.json", b"[1, 2]", "JSON other than"),
         ("a.txt", b'[\n {"name": "x"}\n]', "JSON other than"),
-        ("a.json", b'{\n"segments": [', "a.json:2: not valid JSON"),
-        ("a.json", b"[" * 100_000, "too deep"),
+        ("a.json", b'{\n"segments": [', "a.json:1: not valid JSON (Expecting value: line 2"),
+        ("a.json", b'{"a":' * 100_000, "too deep"),
         ("a.json", b'{"segments": [{"end": "x", "text": "a"}]}', "segment 1 needs"),
         ("a.json", b'{"segments": [{"start": 0, "end": NaN, "text": "a"}]}', "segment 1 needs"),
         ("a.jsonl", b'{"text": "a"}\n\n{"text": 3}', "a.jsonl:3:"),
@@ -105,6 +115,21 @@ def test_json_lines():
     assert [d.text for d in documents] == [lines[0]["text"], "Kept. As given\n\nb", "a\nb\nc"]
     assert split_units(documents[1]).texts == ["Kept. As given", "b"]
     assert one('{"text": "Alone."}', "a.jsonl").id == "a.jsonl"
+
+
+def test_a_json_array_holds_documents_with_ids_of_their_own():
+    documents = parse('[{"text": "One."}, {"text": "Two."}]', "a.json")
+    assert [(each.id, each.text) for each in documents] == [
+        ("a.json:1", "One."),
+        ("a.json:2", "Two."),
+    ]
+
+
+def test_a_folder_is_read_without_hidden_and_lock_files(tmp_path):
+    for name in ("b.txt", "a/c.txt", ".git/config", "~$kb.xlsx", "a/.DS_Store"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(name)
+    assert [passage.text for passage in passages_in(tmp_path)] == ["a/c.txt", "b.txt"]
 
 
 def test_html_gives_what_a_reader_sees():

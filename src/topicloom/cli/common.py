@@ -12,6 +12,7 @@ import click
 
 from topicloom.errors import UserError
 from topicloom.outputs import staged
+from topicloom.readers.source import files_in
 from topicloom.terminal import printable
 
 Item = TypeVar("Item")
@@ -36,7 +37,7 @@ output_option = click.option(
 encoding_option = click.option(
     "--encoding",
     callback=_known_encoding,
-    help="The input's encoding, if it is not UTF-8, UTF-16, GBK or Windows-1252.",
+    help="The input's encoding, such as big5. Without it, the encoding is detected.",
 )
 device_option = click.option(
     "--device", type=click.Choice(["auto", "cpu", "cuda", "mps"]), default="auto", show_default=True
@@ -65,7 +66,7 @@ class Batch:
     def __init__(self, files: Sequence[str]) -> None:
         self.failures = 0
         self._listed: list[UserError] = []
-        self.paths = list(self.each(files, _expand))  # "-" stands for standard input
+        self.paths = list(self.each(files, files_in))  # "-" stands for standard input
 
     def read(self, reader: Callable[[str], Iterable[Result]]) -> Iterator[Result]:
         """Everything that `reader` finds in the files."""
@@ -112,21 +113,6 @@ class Batch:
 
 def _report(error: UserError) -> None:
     click.echo(f"Error: {printable(str(error))}", err=True)
-
-
-def _expand(name: str) -> list[str]:
-    if name == "-" or not os.path.isdir(name):  # noqa: PTH112 (Path raises on odd names)
-        return [name]
-    found = []
-    for folder, folders, files in os.walk(name):
-        folders[:] = [child for child in folders if not child.startswith(".")]
-        found += [Path(folder, file) for file in files if not file.startswith(".")]
-        found += [Path(folder, x) for x in folders if not os.access(Path(folder, x), os.R_OK)]
-    # A pipe or a socket that lies in a folder would be waited on for ever.
-    paths = [str(path) for path in sorted(found) if not (path.is_fifo() or path.is_socket())]
-    if not paths:
-        raise UserError(f"{name}: this folder holds no files")
-    return paths
 
 
 def _refuse_input(output: Path, inputs: Iterable[str | Path]) -> None:

@@ -35,7 +35,7 @@ def _records(path: str, encoding: str | None) -> Iterator[dict[str, Any]]:
     from topicloom.readers.source import as_text, read_bytes
 
     data = read_bytes(path)
-    if is_knowledge_base(data, path):
+    if is_knowledge_base(data, path, encoding):
         entities = [
             {name: value for name, value in asdict(entity).items() if value is not None}
             for entity in read_entities(data, path, encoding)

@@ -34,6 +34,7 @@ from topicloom.linking.terms import BUCKETS, bucket, characters, terms
 from topicloom.linking.tokens import name_key, tokenize
 from topicloom.linking.topics import TopicModel
 from topicloom.readers.knowledge_base import Entity, read_entities
+from topicloom.readers.source import read_bytes
 
 log = logging.getLogger(__name__)
 
@@ -86,7 +87,7 @@ class Index(Mapping[str, Entity]):
     @classmethod
     def open(cls, path: Path, settings: TopicSettings, encoding: str | None = None) -> Index:
         """The cached index of the file, which is built first if it is missing or out of date."""
-        data = _read_file(path)
+        data = read_bytes(path, MAX_BYTES)
         content = hashlib.sha256(data).hexdigest()
         source = f"{__version__} {_FORMAT} {settings.model_dump_json()} {encoding} {content}"
         place = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:32]
@@ -182,17 +183,6 @@ def cache_folder() -> Path:
 
 def _connect(path: Path | str) -> sqlite3.Connection:
     return sqlite3.connect(path, check_same_thread=False)
-
-
-def _read_file(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = b"" if (size := path.stat().st_size) > MAX_BYTES else file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise UserError(f"{path}: {error.strerror or error}") from error
-    if max(size, len(data)) > MAX_BYTES:
-        raise UserError(f"{path}: larger than the limit of 1 GB for a knowledge base")
-    return data
 
 
 def _keywords(entity: Entity, names: Names, settings: TopicSettings) -> list[str]:

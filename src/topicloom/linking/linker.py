@@ -21,6 +21,7 @@ from topicloom.linking.settings import LinkerSettings, MatcherSettings
 from topicloom.linking.tokens import tokenize
 from topicloom.readers.knowledge_base import Entity
 from topicloom.readers.mentions import Passage, Span, passage, passages_in
+from topicloom.readers.source import not_text
 from topicloom.training.settings import Device
 
 log = logging.getLogger(__name__)
@@ -77,14 +78,16 @@ class Linker:
         settings: LinkerSettings | None = None,
     ) -> Linker:
         """With no `model` folder, the linker that needs no labels. Any model takes any `kb`."""
+        if kb is None:
+            raise UserError('a linker needs a knowledge base, as in Linker.load(kb="kb.csv")')
+        if model and settings:
+            raise UserError("a trained model keeps its own settings: give one or the other")
         saved = (
             saving.load(Path(model), device)
             if model
             else {"settings": settings or LinkerSettings()}
         )
         topics = saved["settings"].topics
-        if kb is None:
-            raise UserError('a linker needs a knowledge base, as in Linker.load(kb="kb.csv")')
         if isinstance(kb, str | Path):
             return cls(Cascade(Index.open(Path(kb), topics, encoding), device=device, **saved))
         return cls(Cascade(Index.of(kb, topics), device=device, **saved))
@@ -192,9 +195,7 @@ def check(text: object, place: str) -> Passage:
     elif isinstance(text, dict):
         text = passage(text, place, place)
     if not isinstance(text, Passage):
-        raise UserError(
-            f"expected a string or a document from read(path), not {type(text).__name__}"
-        )
+        raise not_text(text)
     if len(text.text) > MAX_CHARACTERS:
         raise UserError(
             f"{text.id}: longer than the limit of {MAX_CHARACTERS:,} characters: split it"

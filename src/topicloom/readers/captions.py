@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from topicloom.documents import Document, Dropped
 from topicloom.errors import UserError
 from topicloom.readers.source import LINE_END
-from topicloom.readers.transcripts import Message, assemble, split_label
+from topicloom.readers.transcripts import Message, assemble, could_be_name, split_label
 
 _LONG_PAUSE_S = 1.5
 _HOLD_S = 0.05  # rolling captions repeat a line for 10 ms
@@ -24,7 +24,10 @@ _TAG = re.compile(
     re.IGNORECASE,
 )
 _SOUND = re.compile(r"\[[^\[\]]{1,30}\]|[♪♫ ]+")
-_TIMING = re.compile(r"\s*-?\d+:[\w:.,]+\s*--?>")  # damaged ones too
+_TIMING = re.compile(r"\s*\[?-?\d+:[\w:.,]+\s*--?>")  # damaged ones too
+_TIME = r"(?:(\d{1,6}):)?([0-5]?\d):([0-5]?\d)[.,](\d{1,3})"
+_TIMES = re.compile(rf"\[?{_TIME}\s*-->\s*{_TIME}(?:\]\s*(.*)|\s.*)?")  # Whisper prints text beside
+_WEBEX_CUE = re.compile(r'\d+ "(.+)" \(\d+\)')
 _TIMES_NEEDED = "a cue needs a line of times, such as 00:00:01.000 --> 00:00:02.500"
 _REMARK = re.compile(r"WEBVTT|NOTE(?:\s|$)|(?:STYLE|REGION)\s*$")
 
@@ -38,8 +41,6 @@ class _Caption(NamedTuple):
 
 def read_subtitles(text: str, name: str) -> Document:
     """WebVTT, or SRT: the same without a header, and with commas in its times."""
-    import webvtt
-
     captions: list[_Caption] = []
     dropped = []
     for number, lines in _blocks(text):
@@ -53,17 +54,31 @@ def read_subtitles(text: str, name: str) -> Document:
                 dropped.append(Dropped("before the first cue", "\n".join(loose), number))
         if timing is None:
             continue
-        # A cue at a time, because the library passes over a damaged one in silence.
-        try:
-            (cue,) = webvtt.from_string("\n".join(["WEBVTT", "", *lines[timing:]])).captions
-        except (ValueError, webvtt.errors.MalformedCaptionError) as error:
-            raise UserError(f"{name}:{number + timing}: {_TIMES_NEEDED}") from error
-        start, end = (time.in_milliseconds() / 1000 for time in (cue.start_time, cue.end_time))
-        captions.append(_Caption(start, end, list(cue.lines)))
+        times = _TIMES.fullmatch(lines[timing])
+        if times is None:
+            raise UserError(f"{name}:{number + timing}: {_TIMES_NEEDED}")
+        *parts, beside = times.groups("")
+        said = [*filter(None, [beside]), *lines[timing + 1 :]]
+        named = _WEBEX_CUE.fullmatch(lines[timing - 1])
+        speaker = named[1] if named else None
+        captions.append(_Caption(_seconds(*parts[:4]), _seconds(*parts[4:]), said, speaker))
     kind = "webvtt" if text.lstrip().startswith("WEBVTT") else "srt"
     if not captions and (dropped or kind == "srt"):
         raise UserError(f"{name}:{dropped[0].line if dropped else 1}: {_TIMES_NEEDED}")
-    return _document(name, kind, captions, dropped)
+    return _document(name, kind, _with_names_above(captions), dropped)
+
+
+def _seconds(hours: str, minutes: str, seconds: str, thousandths: str) -> float:
+    whole = int(hours or 0) * 3600 + int(minutes) * 60 + int(seconds)
+    return (whole * 1000 + int(thousandths)) / 1000
+
+
+def _with_names_above(captions: list[_Caption]) -> list[_Caption]:
+    """A Teams transcript that was saved from Word has the speaker on each cue's first line."""
+    names = Counter(caption.lines[0] if caption.lines[1:] else "" for caption in captions)
+    if len(names) * 2 > len(captions) or not all(map(could_be_name, names)):
+        return captions
+    return [each._replace(speaker=each.lines[0], lines=each.lines[1:]) for each in captions]
 
 
 def _blocks(text: str) -> Iterator[tuple[int, list[str]]]:
@@ -79,7 +94,7 @@ def _blocks(text: str) -> Iterator[tuple[int, list[str]]]:
             block, timed = [], False
         if line := line.strip():
             first = first if block else number
-            block.append(line.replace(",", ".") if is_time else line.replace("-->", "--&gt;"))
+            block.append(line)
             timed = timed or is_time
 
 

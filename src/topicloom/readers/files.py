@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from topicloom.documents import Document
-from topicloom.readers import captions, chats, markdown, records, webpage
+from topicloom.readers import captions, chats, exports, jsons, markdown, records, webpage
 from topicloom.readers.source import read_text, unsupported
 
 _OTHER_SUFFIXES = {
@@ -21,11 +21,10 @@ _OTHER_STARTS = {
     re.compile(r"\d+:\d\d:\d\d\.\d+,\d+:\d\d:\d\d\.\d+\s"): "a SubViewer subtitle file (SBV)",
     re.compile(r"<\?xml |<tt[ >]"): "an XML file",
 }
-_SUBTITLES = re.compile(r"WEBVTT|(?:\d+\s+)?\d+:\d\d:\d\d[,.]\d+ *--> *\d")
+_SUBTITLES = re.compile(r"WEBVTT|(?:\d+\s+|\[)?\d+:\d\d?(?::\d\d?)?[,.]\d+ *--> *\d")
 _HTML = re.compile(
     r"(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE
 )
-_JSON = re.compile(r'(?:\[\s*)*\{\s*(?:"[^"\n]*"\s*:|\}\s*$)|\[\s*"[^"\n]*"\s*[,\]]\s*(?:"|$)')
 
 
 def read(path: str | Path, encoding: str | None = None) -> list[Document]:
@@ -37,20 +36,18 @@ def parse(text: str, name: str) -> list[Document]:
     """The documents in the text of the file called `name`."""
     suffix = Path(name).suffix.lower()
     head = text[:4000].lstrip()
-    if suffix in (".jsonl", ".ndjson") and head and not head.startswith("["):
-        return records.read_lines(text, name)
     if not head and not text.strip():
         return [Document(name, text)]
     if suffix in _OTHER_SUFFIXES:
         raise unsupported(name, _OTHER_SUFFIXES[suffix])
     if suffix in (".md", ".markdown", ".mdx"):
         return [markdown.read_markdown(text, name)]
-    if suffix in (".json", ".jsonl", ".ndjson") or _JSON.match(head):
+    if jsons.is_json(head, name):
         return records.read_json(text, name)
     if suffix in (".vtt", ".srt") or _SUBTITLES.match(head):
         return [captions.read_subtitles(text, name)]
     if suffix in (".html", ".htm", ".xhtml") or _HTML.match(head):
-        return [webpage.read_html(text, name)]
+        return [exports.read_telegram_page(text, name) or webpage.read_html(text, name)]
     for start, form in _OTHER_STARTS.items():
         if start.match(head):
             raise unsupported(name, form)

@@ -1,24 +1,22 @@
 """Knowledge bases: CCKS kb.json, JSON Lines, CSV and xlsx."""
 
-import ast
 import json
 import logging
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import PurePath
 from typing import Any
 
 from topicloom.errors import UserError
-from topicloom.readers.sheets import Rows, csv_table, workbook_table
-from topicloom.readers.text import decode
+from topicloom.readers.jsons import Records, is_json, json_records
+from topicloom.readers.sheets import Table, as_list, table_or_records
+from topicloom.readers.source import as_text
 
 log = logging.getLogger(__name__)
-
-Records = Iterator[tuple[int, dict[str, Any]]]
 
 _HEADINGS = {
     "id": "id entityid subjectid kbid identifier 编号 編號 实体编号 实体id 實體id 标识 编码",
@@ -50,30 +48,22 @@ class Entity:
     prior: float | None = None  # any measure of popularity, such as a count
 
 
-def is_knowledge_base(data: bytes, name: str) -> bool:
-    if PurePath(name).suffix.lower() in {".xlsx", ".csv", ".tsv"}:
+def is_knowledge_base(data: bytes, name: str, encoding: str | None = None) -> bool:
+    if PurePath(name).suffix.lower() in {".xlsx", ".xls", ".csv", ".tsv"}:
         return True
-    first = data[:100_000].lstrip(b"\xef\xbb\xbf[ \r\n").split(b"\n")[0].rstrip(b", \r")
+    text = as_text(data, name, encoding)
     try:
-        keys = json.loads(first).keys()
-    except (ValueError, AttributeError, RecursionError):
+        _, first = next(json_records(text, name)) if is_json(text, name) else (0, {})
+    except (StopIteration, UserError):
         return False
-    return "text" not in keys and {"id", "name"} <= _columns(tuple(keys)).keys()
+    is_text = first.keys() & {"text", "dialogue", "messages"}
+    return not is_text and {"id", "name"} <= _columns(tuple(first)).keys()
 
 
 def read_entities(data: bytes, name: str, encoding: str | None = None) -> list[Entity]:
     """The entities in the file called `name`. Its form is told from its content."""
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise UserError(f"{name}: this is an .xls or a locked workbook: save it as .xlsx or CSV")
-    if data.startswith(b"PK\x03\x04"):
-        records = _table_records(workbook_table(data, name, _rate), name)
-    elif re.match(
-        r"\s*(\{|\[\s*\{)", text := decode(data, name, encoding)
-    ) or name.lower().endswith((".json", ".jsonl")):
-        records = _json_fields(json_records(text, name), name)
-    else:
-        records = _table_records(csv_table(text, name, _rate), name)
-
+    found = table_or_records(data, name, encoding, _rate)
+    records = _table_fields(found, name) if isinstance(found, Table) else _json_fields(found, name)
     entities, lines = [], dict[str, int]()
     for line, record in records:
         entity = _entity(record, f"{name}:{line}")
@@ -86,25 +76,6 @@ def read_entities(data: bytes, name: str, encoding: str | None = None) -> list[E
     if not entities:
         raise UserError(f"{name}: the knowledge base holds no entities")
     return entities
-
-
-def json_records(text: str, name: str) -> Records:
-    """The objects of JSON Lines or of one JSON array, each with the line on which it starts."""
-    decoder, between = json.JSONDecoder(), re.compile(r"[\s,\[\]\ufeff\x1a]*")
-    newline = "\n" if "\n" in text else "\r"
-    line, start, end = 1, 0, 0
-    while (position := between.match(text, end).end()) < len(text):  # type: ignore[union-attr]
-        line, start = line + text.count(newline, start, position), position
-        try:
-            record, end = decoder.raw_decode(text, start)
-            if text.find("\\ud", start, end) >= 0 or text.find("\\uD", start, end) >= 0:
-                json.dumps(record, ensure_ascii=False).encode()  # refuses half an emoji
-        except (ValueError, RecursionError) as error:
-            reason = getattr(error, "msg", None) or getattr(error, "reason", "too deep or long")
-            raise UserError(f"{name}:{line}: this is not valid JSON ({reason})") from error
-        if not isinstance(record, dict):
-            raise UserError(f"{name}:{line}: expected a JSON object, as in {{...}}")
-        yield line, record
 
 
 @lru_cache(maxsize=256)
@@ -149,23 +120,14 @@ def _json_fields(records: Records, name: str) -> Records:
         _check_columns(tuple(keys), f"{name}:{first}")
 
 
-def _table_records(rows: Rows, name: str) -> Records:
-    line, header = next(rows, (0, []))
-    if not header:
+def _table_fields(table: Table, name: str) -> Records:
+    if not table.header:
         return
-    _check_columns(tuple(header), f"{name}:{line}")
-    columns = _columns(tuple(header))
-    width = max(position for position, heading in enumerate(header) if heading) + 1
-    records: list[tuple[int, dict[str, Any]]] = []
-    for line, cells in rows:
-        if any(cells[width:]):
-            raise UserError(
-                f"{name}:{line}: this row has more cells than the header: "
-                "put quotes round a cell that holds the separator"
-            )
-        if cells[:width] != header[:width]:  # a header is repeated where files were joined
-            cells += [""] * width
-            records.append((line, {field: cells[at] for field, at in columns.items()}))
+    _check_columns(tuple(table.header), f"{name}:{table.line}")
+    columns = _columns(tuple(table.header))
+    records: list[tuple[int, dict[str, Any]]] = [
+        (line, {field: cells[at] for field, at in columns.items()}) for line, cells in table.rows
+    ]
     _check_points({line: record.get("prior", "") for line, record in records}, name)
     # A comma may be part of a name. It separates aliases only where nothing else does.
     commas = not any(
@@ -187,11 +149,8 @@ def _check_points(priors: dict[int, str], name: str) -> None:
 
 
 def _split(cell: str, name: str, commas: bool) -> Iterable[Any]:
-    if re.fullmatch(r"""\[\s*(['"].*['"])?\s*\]""", cell, re.DOTALL):  # a list, as pandas saves it
-        try:
-            return list(ast.literal_eval(cell))
-        except (ValueError, SyntaxError, RecursionError):
-            pass
+    if (listed := as_list(cell)) is not None:
+        return listed
     for marks in _SEPARATORS:
         if marks.search(cell):
             return marks.split(cell.replace("\r", ""))

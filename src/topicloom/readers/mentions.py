@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from topicloom.errors import UserError
-from topicloom.readers.knowledge_base import json_records
-from topicloom.readers.source import read_text
+from topicloom.readers.jsons import default_ids, is_json, json_records
+from topicloom.readers.source import files_in, read_text
 
 _NIL = re.compile(r"NIL(_.+)?")
 
@@ -34,21 +34,21 @@ class Passage:
 
 def passages_in(path: Path, encoding: str | None = None) -> list[Passage]:
     """The texts in a file, or in all the files of a folder."""
-    paths = sorted(path.rglob("[!.]*")) if path.is_dir() else [path]
-    files = [file for file in paths if not file.is_dir()]
-    return [one for file in files for one in read_passages(read_text(file, encoding), str(file))]
+    files = files_in(path)
+    return [one for file in files for one in read_passages(read_text(file, encoding), file)]
 
 
 def read_passages(text: str, name: str) -> list[Passage]:
     """The texts in the decoded file called `name`."""
-    if re.match(r'\s*(\[\s*)?\{\s*"', text) or name.lower().endswith((".json", ".jsonl")):
+    if is_json(text, name):
         records = list(json_records(text, name))
     else:
         lines = enumerate(re.split(r"\r*\n|\r", text), 1)
         records = [(number, {"text": line}) for number, line in lines if line.strip()]
+    ids = default_ids(name, [line for line, _ in records])
     return [
-        passage(record, f"{name}:{line}", f"{name}:{line}" if len(records) > 1 else name)
-        for line, record in records
+        passage(record, f"{name}:{line}", default_id)
+        for (line, record), default_id in zip(records, ids, strict=True)
     ]
 
 

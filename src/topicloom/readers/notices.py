@@ -9,6 +9,11 @@ NOTICE = re.compile(
     r"|={60,}|消息记录（.*）|消息(?:分组|对象)[:：].*"
     r"|[^:：]{1,60}(?:撤回了一[条條][消訊]息.{0,6}|加入了群聊|recalled a message\.?)"
     r"|[\"“我][^:：]{0,40}拍了拍[^:：]{1,40}"
+    r"|[^:：]{1,60} (?:started|stopped) transcription|Transcribed by https?://\S+"
+    r"|(?:Meeting|Transcription) ended after [\d:]+\W*|Exported [\d,]+ message\(s\)"
+    r"|\d+ repl(?:y|ies)|(?:Last reply |\d+ \w+ ago).{0,30}View thread"
+    r"|Reacted to [\"“].*[\"”] with .{1,12}|Replying to [\"“].*[\"”]"
+    r"|\{(?:Reactions|Attachments|Embed|Stickers)\}"
 )
 
 _WHOLE_LINES = (
@@ -29,6 +34,7 @@ _ANYWHERE = (
     r"|视频号|聊天记录|(?:QQ|微信)?红包|(?:微信)?转账|(?:语音|视频)通话|闪照"
     r"|Photo|Image|Sticker|Video|Voice|Audio|File|Location|Link)\](?!\()",
     r"<[^<>]{0,30}(?:edited|bearbeitet|编辑|編輯|editó|modifi|editad|bewerkt)[^<>]{0,20}>$",
+    r"(?<= )\(edited\)$",
     r"\u200e(?:<[^<>]+>|[\w ]{1,30}(?:omitted|weggelassen|已忽略|已略去))$",
 )
 _PLACEHOLDER = re.compile("|".join([f"^(?:{'|'.join(_WHOLE_LINES)})$", *_ANYWHERE]))

@@ -6,45 +6,50 @@ from topicloom.documents import Block, Document
 from topicloom.errors import UserError
 from topicloom.readers.captions import read_whisper, whisper_segments
 from topicloom.readers.chats import read_chat
+from topicloom.readers.exports import read_json_export
+from topicloom.readers.jsons import default_ids, json_values
 from topicloom.readers.markdown import read_plain
-from topicloom.readers.source import json_lines, json_value, unsupported
 from topicloom.readers.transcripts import Message, assemble
 
 _KEYS = ("sentences", "segments", "text", "dialogue")
 
 
 def read_json(text: str, name: str) -> list[Document]:
-    """One JSON value, or JSON Lines under another name."""
-    first, _, rest = text.strip().partition("\n")
-    if first.startswith("{") and first.rstrip().endswith("}") and rest.lstrip().startswith("{"):
-        return read_lines(text, name)
-    value = json_value(text, name)
-    if (segments := whisper_segments(value)) is not None:
-        return [read_whisper(segments, name)]
-    if not (isinstance(value, dict) and value.keys() & _KEYS):
-        raise unsupported(name, "JSON other than Whisper's or a document on each line")
-    return [_document(value, name, f"{name}:1")]
-
-
-def read_lines(text: str, name: str) -> list[Document]:
-    records = list(json_lines(text, name))
+    """A document for each object, or one for an array of timed segments or of chat messages."""
+    records = list(json_values(text, name))
+    if not records:
+        raise UserError(f"{name}: this JSON holds no object")
+    if text.lstrip().startswith("["):
+        values = [value for _, value in records]
+        if whole := _recording_or_export(values, name):
+            return [whole]
+    ids = default_ids(name, [line for line, _ in records])
     return [
-        _document(record, f"{name}:{line}" if len(records) > 1 else name, f"{name}:{line}")
-        for line, record in records
+        _document(record, default_id, f"{name}:{line}")
+        for (line, record), default_id in zip(records, ids, strict=True)
     ]
 
 
+def _recording_or_export(value: Any, name: str) -> Document | None:
+    timed = whisper_segments(value)
+    return read_json_export(value, name) if timed is None else read_whisper(timed, name)
+
+
 def _document(record: Any, default_id: str, place: str) -> Document:
-    if not (isinstance(record, dict) and record.keys() & _KEYS):
-        raise UserError(f'{place}: a JSON line needs "text", "sentences", "segments" or "dialogue"')
+    record = record if isinstance(record, dict) else {}
     given = record.get("id")
     if not isinstance(given, str | int | float | None):
         raise UserError(f'{place}: "id" must be a string or a number')
     name = default_id if given is None else str(given)
+    if whole := _recording_or_export(record, default_id if "messages" in record else name):
+        return whole
+    if not record.keys() & _KEYS:
+        raise UserError(
+            f"{place}: JSON other than a transcript or a chat export needs "
+            '"text", "sentences", "segments" or "dialogue" in each object'
+        )
     if record.keys() & _KEYS == {"dialogue"}:
         return _dialogue(record["dialogue"], name, place)
-    if (timed := whisper_segments(record)) is not None:
-        return read_whisper(timed, name)
     if isinstance(text := record.get("text"), str) and "sentences" not in record:
         return read_plain(text, name)
     sentences = record.get("sentences")

@@ -1,5 +1,6 @@
 """Tables as people save them: CSV with any separator, or a workbook, perhaps under a title."""
 
+import ast
 import csv
 import io
 import re
@@ -7,9 +8,11 @@ import zipfile
 from collections.abc import Callable, Iterator
 from datetime import datetime, time
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from topicloom.errors import UserError
+from topicloom.readers.jsons import Records, is_json, json_records
+from topicloom.readers.text import decode
 
 Rows = Iterator[tuple[int, list[str]]]  # the line on which a row starts, and its trimmed cells
 Rating = Callable[[list[str]], int]  # how many of a row's cells are column names
@@ -18,6 +21,49 @@ MAX_HEADER_ROW = 100
 MAX_WORKBOOK_BYTES = 2**30  # unpacked
 _MAX_CELL = 2**24
 _PADDED = re.compile(r'(?:"([^"]*)"|((?:\\.)*))(0+)')  # number formats such as 000 and "E"000
+
+
+class Table(NamedTuple):
+    line: int  # of the header
+    header: list[str]  # empty for a blank file
+    rows: Rows  # each as wide as the header
+
+
+def table_or_records(data: bytes, name: str, encoding: str | None, rate: Rating) -> Table | Records:
+    """The file called `name`, whose form is told from its content."""
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise UserError(f"{name}: this is an .xls or a locked workbook: save it as .xlsx or CSV")
+    if data.startswith(b"PK\x03\x04"):
+        rows = workbook_table(data, name, rate)
+    elif is_json(text := decode(data, name, encoding), name):
+        return json_records(text, name)
+    else:
+        rows = csv_table(text, name, rate)
+    line, header = next(rows, (0, []))
+    while header and not header[-1]:
+        header.pop()
+    return Table(line, header, _below(header, rows, name))
+
+
+def as_list(cell: str) -> list[Any] | None:
+    """The list in a cell, as pandas saves it."""
+    try:
+        is_list = re.fullmatch(r"""\[\s*(?:['"{\[(].*)?\]""", cell, re.DOTALL)
+        return list(ast.literal_eval(cell)) if is_list else None
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        return None
+
+
+def _below(header: list[str], rows: Rows, name: str) -> Rows:
+    width = len(header)
+    for line, cells in rows:
+        if any(cells[width:]):
+            raise UserError(
+                f"{name}:{line}: this row has more cells than the header: "
+                "put quotes round a cell that holds the separator"
+            )
+        if (cells := (cells + [""] * width)[:width]) != header:  # repeated where files were joined
+            yield line, cells
 
 
 def csv_table(text: str, name: str, rate: Rating) -> Rows:

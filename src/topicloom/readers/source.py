@@ -1,11 +1,9 @@
-"""The contents of a user's file, or the reason why it can't be read."""
+"""A user's files and their contents, or the reason why one can't be read."""
 
-import json
+import os
 import re
 import sys
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from topicloom.errors import UserError
 from topicloom.readers.text import decode
@@ -13,6 +11,7 @@ from topicloom.readers.text import decode
 MAX_BYTES = 100 * 2**20
 LINE_END = re.compile(r"\r\n?|\n")
 
+_HIDDEN = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 _BY_START = {
     b"%PDF-": "a PDF",
     b"{\\rtf": "an RTF document",
@@ -32,18 +31,38 @@ _ZIPPED = {
 }
 
 
-def read_bytes(path: str | Path) -> bytes:
+def files_in(path: str | Path) -> list[str]:
+    """`path` itself, or in order of name the files below it, without hidden and lock files."""
+    if str(path) == "-" or not os.path.isdir(path):  # noqa: PTH112 (Path raises on odd names)
+        return [str(path)]
+    found: list[Path] = []
+    # A folder that can't be listed is given as a file, so that reading it fails aloud.
+    walk = os.walk(path, onerror=lambda error: found.append(Path(error.filename)))
+    for folder, folders, files in walk:
+        folders[:] = [child for child in folders if not child.startswith(_HIDDEN)]
+        found += [Path(folder, file) for file in files if not file.startswith(_HIDDEN)]
+    # A pipe or a socket that lies in a folder would be waited on for ever.
+    paths = [str(file) for file in sorted(found) if not (file.is_fifo() or file.is_socket())]
+    if not paths:
+        raise UserError(f"{path}: this folder holds no files")
+    return paths
+
+
+def read_bytes(path: str | Path, limit: int | None = None) -> bytes:
     """The file's bytes; "-" is standard input."""
+    limit = limit or MAX_BYTES
     try:
         if str(path) == "-":
-            data = sys.stdin.buffer.read(MAX_BYTES + 1)
+            data = sys.stdin.buffer.read(limit + 1)
+        elif Path(path).stat().st_size > limit:
+            data = None
         else:
             with Path(path).open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
+                data = file.read(limit + 1)
     except OSError as error:
         raise UserError(f"{path}: {error.strerror or error}") from error
-    if len(data) > MAX_BYTES:
-        raise UserError(f"{path}: larger than the limit of {MAX_BYTES // 2**20} MB. Split the file")
+    if data is None or len(data) > limit:
+        raise UserError(f"{path}: larger than the limit of {limit // 2**20:,} MB")
     return data
 
 
@@ -59,27 +78,12 @@ def as_text(data: bytes, name: str, encoding: str | None = None) -> str:
     return decode(data, name, encoding)
 
 
+def not_text(value: object) -> UserError:
+    return UserError(f"expected a string or a document from read(path), not {type(value).__name__}")
+
+
 def unsupported(name: str, form: str) -> UserError:
     return UserError(
         f"{name}: this is {form}, which is not supported. "
         "Save its text as plain text, Markdown, HTML, JSON Lines, WebVTT or SRT"
     )
-
-
-def json_lines(text: str, name: str) -> Iterator[tuple[int, Any]]:
-    """The number and the value of each line that is not blank."""
-    for number, line in enumerate(LINE_END.split(text), 1):
-        if line := line.strip().removeprefix("\ufeff"):  # files joined by `cat` keep their marks
-            yield number, json_value(line, name, number)
-
-
-def json_value(text: str, name: str, first_line: int = 1) -> Any:
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        line = first_line + error.lineno - 1
-        raise UserError(
-            f"{name}:{line}: not valid JSON ({error.msg}: column {error.colno})"
-        ) from error
-    except (ValueError, RecursionError) as error:
-        raise UserError(f"{name}:{first_line}: JSON that is too deep or too long") from error

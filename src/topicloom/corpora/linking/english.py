@@ -6,7 +6,8 @@ from typing import Any
 
 from topicloom.corpora.linking.store import LinkingCorpus
 from topicloom.documents import Split
-from topicloom.readers.knowledge_base import Entity, json_records
+from topicloom.readers.jsons import json_records
+from topicloom.readers.knowledge_base import Entity
 from topicloom.readers.mentions import Passage, Span
 
 _NIL_EL_FILES: dict[Split, str] = {"train": "train", "dev": "valid", "test": "test"}

@@ -1,0 +1,62 @@
+"""JSON Lines and JSON arrays alike, as values with the line on which each starts."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from topicloom.errors import UserError
+
+Records = Iterator[tuple[int, dict[str, Any]]]
+
+SUFFIXES = (".json", ".jsonl", ".ndjson")
+
+_START = re.compile(
+    r'\s*(?:(?:\[\s*)*\{\s*(?:"[^"\n]*"\s*:|\}\s*$)|\[\s*"[^"\n]*"\s*[,\]]\s*(?:"|$))'
+)
+_VALUE = re.compile(r"[^\s,\[\]\ufeff\x1a]")  # files joined by `cat` or `copy` keep their marks
+
+
+def is_json(text: str, name: str) -> bool:
+    return name.lower().endswith(SUFFIXES) or _START.match(text[:4000]) is not None
+
+
+def json_values(text: str, name: str) -> Iterator[tuple[int, Any]]:
+    for line, value, _ in _scanned(text, name):
+        yield line, value
+
+
+def json_records(text: str, name: str) -> Records:
+    """Objects only, whose strings can all be stored as UTF-8."""
+    for line, record, source in _scanned(text, name):
+        if not isinstance(record, dict):
+            raise UserError(f"{name}:{line}: expected a JSON object, as in {{...}}")
+        try:
+            if "\\ud" in source or "\\uD" in source:
+                json.dumps(record, ensure_ascii=False).encode()
+        except UnicodeError as error:
+            raise UserError(f"{name}:{line}: not valid JSON (it holds half an emoji)") from error
+        yield line, record
+
+
+def default_ids(name: str, lines: Sequence[int]) -> list[str]:
+    """The file's name, and if it holds several records their line, or on a shared line number."""
+    numbers = lines if len(set(lines)) == len(lines) else range(1, len(lines) + 1)
+    return [f"{name}:{number}" for number in numbers] if len(lines) != 1 else [name]
+
+
+def _scanned(text: str, name: str) -> Iterator[tuple[int, Any, str]]:
+    decoder, newline = json.JSONDecoder(), "\n" if "\n" in text else "\r"
+    line, start, end = 1, 0, 0
+    while found := _VALUE.search(text, end):
+        line, start = line + text.count(newline, start, found.start()), found.start()
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            raise UserError(
+                f"{name}:{line}: not valid JSON ({error.msg}: line {error.lineno}, "
+                f"column {error.colno})"
+            ) from error
+        except (ValueError, RecursionError) as error:
+            raise UserError(f"{name}:{line}: not valid JSON (too deep or too long)") from error
+        yield line, value, text[start:end]
