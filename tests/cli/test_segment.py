@@ -128,6 +128,12 @@ def test_inspect(run):
     assert "line 8): <Media omitted>" in run("inspect", FORMS / names[0]).stdout
 
 
+def test_inspect_knows_a_knowledge_base_in_any_json(run, tmp_path):
+    entities = [{"id": "1", "name": "Zoë", "description": "A potter."}]
+    (tmp_path / "kb.json").write_text(json.dumps(entities, indent=2), "utf-16")
+    assert "1 | Zoë |  |  | A potter." in run("inspect", "kb.json").stdout
+
+
 def test_a_closed_pipe_ends_quietly():
     command = [sys.executable, "-c", "from topicloom.cli.main import main; main()", "inspect", "-"]
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
@@ -141,7 +147,7 @@ def test_a_page_is_segmented_without_heavy_imports():
 import sys
 from topicloom.cli.main import main
 assert not {"numpy", "pydantic"} & sys.modules.keys()
-main(["segment", "forms/one_block.txt", "forms/chinese_no_spaces.txt"], standalone_mode=False)
+main(["segment", "forms/one_block.txt"], standalone_mode=False)
 print({"torch", "pydantic", "gensim", "sklearn", "numba", "pandas", "jieba"} & sys.modules.keys())
 """
     output = subprocess.check_output([sys.executable, "-c", script], cwd=FORMS.parent, text=True)

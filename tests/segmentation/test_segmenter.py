@@ -172,6 +172,11 @@ def test_keywords_in_german_and_chinese():
     assert keywords([chinese], "en")[0][0] == "图书馆"
 
 
+@pytest.mark.parametrize("text, word", [("站台号在车票上。", "车票"), ("站臺號在車票上。", "車票")])
+def test_chinese_keywords_are_whole_words(text, word):
+    assert sorted(keywords([text], "en")[0]) == sorted([text[:2], word])
+
+
 def test_evaluate_counts_against_the_labels_without_showing_them():
     units = ["a", "b", "c", "d", "New", "f", "g", "h", "i", "j", "k", "l"]
     segmenter = Segmenter(Scripted())

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from topicloom.readers.mentions import Passage
     from topicloom.training.settings import Device
 
-# Read whole, as `inspect` shows them. Any other file holds a text on each line.
+# Read whole, as `inspect` shows them, or refused by name. Any other file holds a text on each line.
 _DOCUMENTS = (".html", ".htm", ".xhtml", ".md", ".markdown", ".vtt", ".srt", ".csv", ".tsv")
 _SHOWN = 3  # other candidates, in the format for people
 
@@ -67,7 +67,7 @@ def link(
         linker = Linker.load(model, kb=kb, device=device, encoding=encoding)
         linked = linker.stream(batch.read(lambda path: _passages(path, encoding)))
         if form == "html":
-            write_page(linked, linker.entities, stream)
+            stream.writelines(write_page(linked, linker.entities))
         elif form == "jsonl":
             stream.writelines(json_line(_record(*one)) for one in linked)
         else:

@@ -1,21 +1,17 @@
 """Linked texts as one HTML page that needs no script and no network."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TextIO
 
 from topicloom.linking.linker import Mention
+from topicloom.pages import render_page
 from topicloom.readers.knowledge_base import Entity
 from topicloom.readers.mentions import Passage
 
 
 def write_page(
-    linked: Iterable[tuple[Passage, list[Mention]]], entities: Mapping[str, Entity], stream: TextIO
-) -> None:
-    from jinja2 import Environment, PackageLoader
-
-    templates = Environment(loader=PackageLoader(__package__, "."), autoescape=True)
-    page = templates.get_template("page.html")
-    stream.writelines(page.generate(linked=linked, entities=entities, pieces=_pieces))
+    linked: Iterable[tuple[Passage, list[Mention]]], entities: Mapping[str, Entity]
+) -> Iterator[str]:
+    return render_page(__package__, linked=linked, entities=entities, pieces=_pieces)
 
 
 def _pieces(text: str, mentions: list[Mention]) -> Iterator[tuple[str, Mention | None]]:

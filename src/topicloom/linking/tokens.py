@@ -2,10 +2,10 @@
 
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
 
 import regex
+
+from topicloom.chinese import simplified
 
 # Scripts written without spaces have a token for each character.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}"
@@ -23,13 +23,6 @@ _VARIANTS = {
 }
 
 
-@cache
-def _simplifier() -> Any:
-    import opencc
-
-    return opencc.OpenCC("t2s")
-
-
 class _Folding(dict[int, str]):
     """A table for str.translate, filled as characters are met."""
 
@@ -40,7 +33,7 @@ class _Folding(dict[int, str]):
         elif is_chinese(
             folded := unicodedata.normalize("NFKD", _VARIANTS.get(character, character))
         ):
-            folded = _simplifier().convert(folded)
+            folded = simplified(folded)
         folded = folded.casefold()
         self[code] = folded if folded == character else folded.translate(self)
         return self[code]

@@ -9,6 +9,9 @@ from itertools import chain, filterfalse
 import numpy as np
 from stopwordsiso import stopwords
 
+from topicloom.chinese import simplified
+from topicloom.encoders.words import jieba
+
 COUNT = 5
 _NEIGHBOURS = 200  # segments compared with one another, which bounds the memory of a long text
 _LONGEST = 40
@@ -23,7 +26,6 @@ _NOT_A_WORD = re.compile(
 )
 _ADDRESS_OR_TAG = re.compile(r"https?://[!-~]+|</?[a-z]+\d?(?: [\w-]+=[^<>]{0,300})?>")
 _HAN = re.compile(r"[\u3400-\u9fff]{2,}")
-_PARTICLES = "的了是在和与與或也就都把被这這那我你他她它们們吗嗎呢吧啊哦嗯很还還又着著"
 _SPOKEN = "yeah yep okay uh uhm hmm gonna wanna kinda lot ähm äh halt"
 
 
@@ -66,17 +68,24 @@ def _terms(text: str, language: str) -> Counter[bytes]:
     for word in filterfalse(is_stop_word, words):
         terms[word] = terms.get(word, 0) + 1
     if _HAN.search(rest):
-        terms.update(_character_pairs(rest))
+        terms.update(_chinese_words(rest))
     return terms
 
 
-def _character_pairs(text: str) -> Counter[bytes]:
-    """Chinese words without a dictionary: pairs that come again, or stand at a phrase's end."""
-    phrases = _HAN.findall(_chinese_stop_words().sub(" ", text))
-    pairs = Counter(phrase[at : at + 2] for phrase in phrases for at in range(len(phrase) - 1))
-    ends = {phrase[-2:] for phrase in phrases}
+def _chinese_words(text: str) -> Counter[bytes]:
+    """The dictionary's words, and what jieba takes for a new word if it comes again."""
+    text = " ".join(_HAN.findall(text))
+    found = Counter(
+        (text[start:end], word)
+        for word, start, end in jieba().tokenize(simplified(text))
+        if len(word) > 1 and word.encode() not in _stop_words("zh")
+    )
     return Counter(
-        {pair.encode(): count for pair, count in pairs.items() if count > 1 or pair in ends}
+        {
+            spelling.encode(): count
+            for (spelling, word), count in found.items()
+            if count > 1 or jieba().get_FREQ(word)
+        }
     )
 
 
@@ -85,38 +94,17 @@ def _picked(terms: Iterator[bytes], text: str) -> list[str]:
     stems = set()
     for term in terms:
         word = term.decode()
-        if "\u3400" <= word[0] <= "\u9fff":
-            if any(word[0] in other or word[1] in other for other in picked):
+        if not _HAN.match(word):
+            stem = word.removesuffix("s")
+            is_word = 2 < len(word) <= _LONGEST and word[0].isalpha() and word.isprintable()
+            if not is_word or stem in stems:
                 continue
-            word = _whole_word(word, text)
-        elif (
-            not (2 < len(word) <= _LONGEST and word[0].isalpha() and word.isprintable())
-            or (stem := word.removesuffix("s")) in stems
-        ):
-            continue
-        else:
             stems.add(stem)
             word = word if word in text else _as_spelt(word, text)
         picked.append(word)
         if len(picked) == COUNT:
             break
     return picked
-
-
-def _whole_word(word: str, text: str) -> str:
-    """Add the characters that nearly always stand beside a repeated pair."""
-    count = text.count(word)
-    while count > 1 and len(word) < 6:
-        at = text.find(word)
-        longer = (text[at : at + len(word) + 1], text[max(at - 1, 0) : at + len(word)])
-        for candidate in longer:
-            is_word = _HAN.fullmatch(candidate) and not _chinese_stop_words().search(candidate)
-            if is_word and candidate != word and text.count(candidate) > 0.7 * count:
-                word = candidate
-                break
-        else:
-            break
-    return word
 
 
 def _as_spelt(word: str, text: str) -> str:
@@ -131,9 +119,3 @@ def _as_spelt(word: str, text: str) -> str:
 @cache
 def _stop_words(language: str) -> frozenset[bytes]:
     return frozenset(word.encode() for word in (*stopwords(language), *_SPOKEN.split()))
-
-
-@cache
-def _chinese_stop_words() -> re.Pattern[str]:
-    words = sorted(word for word in stopwords("zh") if len(word) == 2 and word.isalpha())
-    return re.compile("|".join([*words, f"[{_PARTICLES}]"]))

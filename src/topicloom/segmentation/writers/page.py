@@ -5,12 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from topicloom.documents import Segment
+from topicloom.pages import render_page
 from topicloom.segmentation.segmenter import Analysis
 from topicloom.segmentation.writers.results import Result, timespan, title
-from topicloom.terminal import printable
 
 
 class Row(NamedTuple):
@@ -24,18 +22,7 @@ class Row(NamedTuple):
 
 
 def write_html(results: Iterable[Result]) -> Iterator[str]:
-    environment = Environment(
-        loader=PackageLoader(__package__, "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters["printable"] = printable
-    return environment.get_template("page.html").generate(
-        results=results, rows=_rows, title=title, timespan=timespan
-    )
+    return render_page(__package__, results=results, rows=_rows, title=title, timespan=timespan)
 
 
 def _rows(analysis: Analysis, segment: Segment) -> Iterator[Row]:
