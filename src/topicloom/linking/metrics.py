@@ -5,11 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
+from topicloom.bootstrap import bootstrap
 from topicloom.linking.questions import Answer, Question
 from topicloom.linking.scores import Counts, Evaluation
 from topicloom.readers.knowledge_base import Entity
-
-_RESAMPLES = 1000
 
 Marked = tuple[Question, Answer]
 
@@ -62,9 +61,4 @@ def _interval(marked: Sequence[Marked]) -> tuple[float, float] | None:
     texts = np.unique([question.number for question, _ in marked], return_inverse=True)[1]
     total = np.bincount(texts)
     right = np.bincount(texts, [question.span.gold == answer.id for question, answer in marked])
-    rng = np.random.default_rng(0)
-    draws = (rng.integers(len(total), size=len(total)) for _ in range(_RESAMPLES))
-    low, high = np.percentile(
-        [right[draw].sum() / total[draw].sum() for draw in draws], [2.5, 97.5]
-    )
-    return float(low), float(high)
+    return bootstrap([right, total], lambda sums: sums[0] / sums[1])[1:]

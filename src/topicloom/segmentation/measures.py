@@ -7,26 +7,13 @@ A measure with nothing to count, such as precision without a predicted boundary,
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
+from topicloom.bootstrap import Estimate, bootstrap
 from topicloom.segmentation.scores import Boundaries, Convention, Measure, TestScores, Windows
 
 LOWER_IS_BETTER: frozenset[Measure] = frozenset({"pk", "windowdiff", "word_pk"})
-RESAMPLES = 1000
-# A larger corpus is dealt at random into this many groups, which are resampled in place of its
-# documents. A sum varies as much either way, and time and memory stay bounded.
-MAX_GROUPS = 1000
-
-
-class Estimate(NamedTuple):
-    """A percentage and its 95% interval."""
-
-    value: float
-    low: float
-    high: float
 
 
 def available(name: Measure, scores: TestScores) -> bool:
@@ -51,29 +38,23 @@ def f1(boundaries: Boundaries) -> float:
 def estimate(
     name: Measure, runs: Sequence[TestScores], convention: Convention, seed: int = 0
 ) -> Estimate:
-    """The mean over `runs` (seeds of one model on one test set), with a percentile bootstrap
-    over documents in which every run gets the same resamples."""
+    """The mean over `runs`, which are seeds of one model on one test set."""
     terms = np.stack([_terms(name, scores, convention) for scores in runs], axis=1)
-    value = float(_percent(terms.sum(axis=-1)).mean())
-    documents = terms.shape[-1]
-    if documents < 2:
-        return Estimate(value, value, value)
-    if documents > MAX_GROUPS:
-        shuffled = terms[..., np.random.default_rng(seed).permutation(documents)]
-        terms = np.add.reduceat(shuffled, np.arange(MAX_GROUPS) * documents // MAX_GROUPS, axis=-1)
-    groups = terms.shape[-1]
-    sums = terms.reshape(-1, groups).astype(np.float32) @ _draws(groups, seed)
-    resampled = _percent(sums.reshape(2, len(runs), RESAMPLES)).mean(axis=0)
-    low, high = np.percentile(resampled, [2.5, 97.5])
-    return Estimate(value, min(float(low), value), max(float(high), value))
+    return bootstrap(terms, lambda sums: _percent(sums).mean(axis=0), seed)
 
 
-@lru_cache(maxsize=32)
-def _draws(groups: int, seed: int) -> np.ndarray:
-    """Groups x resamples: how often each resample draws each group."""
-    picks = np.random.default_rng(seed).integers(groups, size=(groups, RESAMPLES))
-    cells = (picks * RESAMPLES + np.arange(RESAMPLES)).ravel()
-    return np.bincount(cells, minlength=picks.size).reshape(picks.shape).astype(np.float32)
+def gain(
+    name: Measure, runs: Sequence[TestScores], rivals: Sequence[TestScores], convention: Convention
+) -> Estimate:
+    """The points by which one model's seeds are better than another's, on the same documents."""
+    terms = np.stack([_terms(name, scores, convention) for scores in [*runs, *rivals]], axis=1)
+    sign = -1 if name in LOWER_IS_BETTER else 1
+
+    def difference(sums: np.ndarray) -> np.ndarray:
+        own, other = np.split(_percent(sums), [len(runs)])
+        return sign * (own.mean(axis=0) - other.mean(axis=0))
+
+    return bootstrap(terms, difference)
 
 
 def _terms(name: Measure, scores: TestScores, convention: Convention) -> np.ndarray:
