@@ -90,6 +90,7 @@ rule write_report:
     output:
         page=f"{OUT}/{{page}}.html",
         summary=f"{OUT}/report/{{page}}.txt",
+        findings=f"{OUT}/tables/{{page}}.findings.md",
     log:
         f"{OUT}/logs/{{page}}.log",
     localrule: True

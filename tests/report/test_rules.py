@@ -32,6 +32,9 @@ def test_the_reference_is_redrawn_from_scores_alone(tmp_path):
     page = (reference / "report.html").read_text(encoding="utf-8")
     assert "Topic segmentation (cpu)" in page and "Topic segmentation (gpu)" in page
     assert (reference / "tables/gpu/segmentation/transfer.tex").is_file()
+    assert "## Topic segmentation (gpu)" in (reference / "tables/report.findings.md").read_text(
+        "utf-8"
+    )
     assert "Nothing to be done" in snakemake(tmp_path, *config)
 
     snakemake(tmp_path, "--report", "snakemake.html", *config)

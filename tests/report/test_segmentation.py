@@ -8,6 +8,7 @@ from statistics import fmean, stdev
 
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from report.reading import cell, item
 from report.synthetic import table, write_scores
 
 from topicloom.errors import UserError
@@ -16,7 +17,6 @@ from topicloom.report.page import write_page
 from topicloom.report.sections import draw_track
 from topicloom.report.segmentation import section
 from topicloom.report.segmentation.published import literature, published
-from topicloom.report.tables import Table
 from topicloom.segmentation.scores import Column, PlannedCorpus, PlannedModel
 
 MODELS = ["no_boundaries", "random", "textseg", "mine"]
@@ -41,17 +41,6 @@ def scores(tmp_path):
     return write_scores(tmp_path / "scores", tables, seeds=[0, 1], corpora=corpora, models=mine)
 
 
-def item(folder, name, kind=Table):
-    [found] = [i for i in section(folder).items if i.name == name and isinstance(i, kind)]
-    return found
-
-
-def cell(shown, row, heading):
-    labels = [heading.full_label for heading in shown.headings]
-    [cells] = [cells for cells in shown.cells if cells[0].value == row]
-    return cells[labels.index(heading)]
-
-
 def edit(path, change):
     content = json.loads(path.read_text(encoding="utf-8"))
     change(content)
@@ -65,19 +54,19 @@ def test_a_cell_is_the_mean_over_the_planned_seeds(scores):
         windows = run["tests"]["wiki50"]["windows"]
         pks.append(100 * sum(windows["pk"]) / sum(windows["probes"]))
     (scores / "runs/textseg.enwiki.7.json").write_text("left by an earlier config")
-    found = cell(item(scores, "transfer"), "Textseg", "Wiki50: Pk")
+    found = cell(item(section(scores), "transfer"), "Textseg", "Wiki50: Pk")
     assert (found.value, found.spread) == pytest.approx((fmean(pks), stdev(pks)))
     assert found.interval[0] < found.value < found.interval[1]
 
 
 def test_bold_goes_to_the_lowest_pk_and_the_highest_f1(scores):
-    _, pk, _, f1, *_ = item(scores, "transfer").columns
+    _, pk, _, f1, *_ = item(section(scores), "transfer").columns
     assert [c.value for c in pk if c.best] == [min(c.value for c in pk)]
     assert [c.value for c in f1 if c.best] == [max(c.value for c in f1)]
 
 
 def test_the_caption_names_data_convention_and_machine(scores):
-    caption = item(scores, "transfer").caption
+    caption = item(section(scores), "transfer").caption
     assert (
         "Wiki50 (20 documents) and Wiki (a stand-in for Big; a sample of 20 documents)" in caption
     )
@@ -88,13 +77,13 @@ def test_the_caption_names_data_convention_and_machine(scores):
 def test_empty_cells_say_why(scores):
     for path in scores.glob("runs/textseg.*"):
         path.unlink()
-    transfer = item(scores, "transfer")
+    transfer = item(section(scores), "transfer")
     assert cell(transfer, "Random", "RULES: Pk").note == "RULES: set its path."
     assert cell(transfer, "Textseg", "Wiki50: Pk").note == "Not run."
 
 
 def test_published_figures_have_their_own_column_and_source(scores):
-    transfer = item(scores, "transfer")
+    transfer = item(section(scores), "transfer")
     theirs = cell(transfer, "Textseg", "Wiki50: Published Pk")
     assert (theirs.text, theirs.note) == ("18.24", "Koshorek et al. 2018; trained on Wiki-727K.")
     assert cell(transfer, "Textseg", "Wiki: Published Pk on Wiki-727K").text == "22.13"
@@ -135,13 +124,13 @@ def test_a_wide_table_is_split_by_measure(tmp_path):
     drawn = section(write_scores(tmp_path, {"wide": wide}))
     assert {"wide.pk", "wide.f1"} <= {item.name for item in drawn.items}
     assert drawn.headline.title == "Wide, in brief"
-    assert len(item(tmp_path, "all_scores").rows) == len(MODELS) * 7 * 2
+    assert len(item(section(tmp_path), "all_scores").rows) == len(MODELS) * 7 * 2
 
 
 def test_labels_of_a_crowded_speed_plot_do_not_overlap(tmp_path):
     models = [f"a_model_with_a_name_{i}" for i in range(28)]
     write_scores(tmp_path, {"t": table("T", ["random", *models], [("a", "b")])})
-    figure, canvases = item(tmp_path, "quality_against_speed", Figure), []
+    figure, canvases = item(section(tmp_path), "quality_against_speed", Figure), []
     spy = Figure("f", "", "", lambda c: (figure.draw(c), canvases.append(c))[0], figure.height)
     write_figure(spy, tmp_path)
     renderer = FigureCanvasAgg(canvases[0]).get_renderer()

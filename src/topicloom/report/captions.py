@@ -18,8 +18,8 @@ def counted(number: int, noun: str) -> str:
 
 
 def sentences(*parts: str) -> str:
-    """Join the parts that aren't empty, each closed by a full stop."""
-    stripped = filter(None, map(str.strip, parts))
+    """Join the parts that aren't empty, each once and closed by a full stop."""
+    stripped = dict.fromkeys(filter(None, map(str.strip, parts)))
     return " ".join(part if part[-1] in ".!?。" else f"{part}." for part in stripped)
 
 

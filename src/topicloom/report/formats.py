@@ -42,6 +42,9 @@ LATEX_ESCAPES = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
+        "–": "--",
+        "−": "$-$",
+        "α": r"$\alpha$",
     }
 )
 
@@ -168,7 +171,9 @@ def as_text(table: Table) -> str:
 
 def _grid(table: Table) -> str:
     def written(cell: Cell) -> str:
-        return _one_line(replace(cell, spread=None).text) + table.marks.get(cell.note, "")
+        mark = table.marks.get(cell.note, "")
+        mark = f" ({mark})" if mark and isinstance(cell.value, str) else mark
+        return _one_line(replace(cell, spread=None).text) + mark
 
     headings = [[_one_line(heading.label)] for heading in table.headings]
     start = 0
@@ -202,7 +207,7 @@ def _markdown(text: str) -> str:
 
 
 def _latex(text: str) -> str:
-    return _one_line(text).translate(LATEX_ESCAPES).replace("–", "--")
+    return _one_line(text).translate(LATEX_ESCAPES)
 
 
 def _stack(lines: Iterable[str], anchor: str = "c") -> str:

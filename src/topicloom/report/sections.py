@@ -3,14 +3,15 @@
 import re
 from base64 import b64encode
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 
 from topicloom.errors import UserError
 from topicloom.outputs import staged
 from topicloom.report.figures import Figure, write_figure
-from topicloom.report.formats import TEMPLATES, as_text, write_table
+from topicloom.report.findings import Findings
+from topicloom.report.formats import TEMPLATES, as_markdown, as_text, write_table
 from topicloom.report.page import Part
 from topicloom.report.tables import Table
 
@@ -20,13 +21,14 @@ class Section:
     title: str  # such as "Topic segmentation"
     preset: str
     description: str  # what the preset is, and how far to trust it
+    findings: Findings
     items: Sequence[Table | Figure]  # in reading order
     headline: Table | None  # one of the items: the one printed when a run ends
 
 
 def track_section(track: str, scores: Path) -> Section:
     section: Section = import_module(f"topicloom.report.{track}").section(scores)
-    _check_names(section.items)
+    _check_names([section.findings.table(), *section.items])
     return section
 
 
@@ -34,10 +36,13 @@ def draw_track(track: str, scores: Path, tables: Path, figures: Path, part: Path
     """Fill the folders `tables` and `figures`, and write the track's part of the report."""
     section = track_section(track, scores)
     images = {}
+    findings = section.findings.table()
+    # The report says once, above all tracks, how to read a verdict.
+    found = replace(findings, title=f"{section.title} ({section.preset})", legend="")
     with staged(tables) as table_draft, staged(figures) as figure_draft:
         table_draft.mkdir()
         figure_draft.mkdir()
-        for item in section.items:
+        for item in [findings, *section.items]:
             if isinstance(item, Table):
                 write_table(item, table_draft)
             else:
@@ -60,6 +65,9 @@ def draw_track(track: str, scores: Path, tables: Path, figures: Path, part: Path
             for link, item in shown.items()
         },
         html=TEMPLATES.get_template("part.html").render(items=shown, images=images),
+        tally=section.findings.tally(),
+        findings_html=TEMPLATES.get_template("findings.html").render(table=found),
+        findings_markdown=as_markdown(found),
         headline=as_text(section.headline) if section.headline else "",
     )
     with staged(part) as draft:

@@ -4,7 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
+from math import nan
+from statistics import fmean, stdev
 from string import ascii_lowercase
+
+from topicloom.bootstrap import Estimate
+from topicloom.report.captions import sentences
 
 
 @dataclass(frozen=True)
@@ -15,6 +20,23 @@ class Cell:
     spread: float | None = None  # standard deviation
     best: bool = False
     note: str = ""  # a footnote; equal notes share one mark
+    signed: bool = False  # a difference
+
+    @classmethod
+    def over_seeds(cls, values: Sequence[float], digits: int = 1) -> "Cell":
+        """The mean, with the standard deviation if there are several."""
+        if not values:
+            return cls()
+        return cls(fmean(values), digits, spread=stdev(values) if len(values) > 1 else None)
+
+    def within(self, estimate: Estimate) -> "Cell":
+        """With an interval, unless it has no width, as that of one document."""
+        return replace(self, interval=estimate[1:] if estimate.low < estimate.high else None)
+
+    @property
+    def number(self) -> float:
+        """NaN unless the cell holds a number."""
+        return nan if self.value is None or isinstance(self.value, str) else self.value
 
     @property
     def text(self) -> str:
@@ -22,15 +44,24 @@ class Cell:
             return "–"
         if isinstance(self.value, str):
             return self.value
-        spread = "" if self.spread is None else f" ± {self._rounded(self.spread)}"
+        spread = "" if self.spread is None else f" ± {self.spread:,.{self.digits}f}"
         return self._rounded(self.value) + spread
 
     @property
     def interval_text(self) -> str:
-        return "–".join(map(self._rounded, self.interval or ()))
+        return (" to " if self.signed else "–").join(map(self._rounded, self.interval or ()))
 
     def _rounded(self, number: float) -> str:
-        return f"{number:z,.{self.digits}f}"
+        return f"{number:{'+' if self.signed else 'z'},.{self.digits}f}".replace("-", "−")
+
+
+def with_best(column: Sequence[Cell], lowest: bool = False) -> list[Cell]:
+    """Mark the best of several numbers, and any that rounds to the same."""
+    values = {cell.value for cell in column if isinstance(cell.value, float)}
+    if len(values) < 2:
+        return list(column)
+    best = Cell(min(values) if lowest else max(values)).text
+    return [replace(cell, best=Cell(cell.value).text == best) for cell in column]
 
 
 @dataclass(frozen=True)
@@ -63,6 +94,24 @@ class Table:
     def with_columns(self, kept: Sequence[int]) -> "Table":
         headings = [self.headings[i] for i in kept]
         return replace(self, headings=headings, rows=[[row[i] for i in kept] for row in self.rows])
+
+    def explained(self, over: str = "", bold: str = "a column's best score") -> "Table":
+        """With a legend for the marks that its cells have. Intervals resample `over`."""
+        cells = [cell for row in self.cells for cell in row]
+        paired = ", paired for the gains" * any(cell.signed for cell in cells)
+        legend = sentences(
+            f"Ranges are 95% bootstrap intervals over {over}{paired}"
+            * any(cell.interval for cell in cells),
+            "A mean over seeds has ± their standard deviation"
+            * any(cell.spread is not None for cell in cells),
+            f"Bold marks {bold}" * any(cell.best for cell in cells),
+            self.legend,
+        )
+        return replace(self, legend=legend)
+
+    def trimmed(self) -> "Table":
+        """Without the columns that have nothing in them."""
+        return self.with_columns([i for i, own in enumerate(self.columns) if set(own) != {Cell()}])
 
     @cached_property
     def cells(self) -> list[list[Cell]]:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from topicloom.report.linking import cases, costs, quality, sweeps
+from topicloom.report.linking import cases, claims, costs, quality, sweeps
 from topicloom.report.linking.results import Results
 from topicloom.report.sections import Section
 
@@ -25,6 +25,5 @@ def section(folder: Path) -> Section:
         *(item for own in results.sweeps for item in sweeps.items(own)),
         *(figure for own in results.cases for figure in cases.figures(own)),
     ]
-    return Section(
-        "Entity linking", results.plan.preset, results.plan.description, [*items], overview
-    )
+    plan, findings = results.plan, claims.findings(results)
+    return Section("Entity linking", plan.preset, plan.description, findings, [*items], overview)

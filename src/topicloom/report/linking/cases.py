@@ -1,6 +1,6 @@
 """Figures 3 and 7: one text's candidate graph, and one wrong link."""
 
-import textwrap
+import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
@@ -110,9 +110,15 @@ def _error(case: Case, canvas: Canvas) -> None:
         for node in nodes
     ]
     axes.bar_label(bars, notes, padding=4)
-    labels = [f"{node.name} ({node.type})\n{textwrap.fill(node.description, 24)}" for node in nodes]
+    labels = [f"{node.name} ({node.type})\n{_wrapped(node.description)}" for node in nodes]
     axes.set_yticks(range(len(nodes)), labels)
     axes.set(xlim=(0, 1.6), xticks=np.linspace(0, 1, 5), xlabel="Link score")
     axes.set_title(f"“{case.mentions[case.shown]}” in “{case.text}”")
+    axes.spines["bottom"].set_bounds(0, 1)
     axes.invert_yaxis()
     axes.grid(False)
+
+
+def _wrapped(chinese: str) -> str:
+    """No line starts with a punctuation mark."""
+    return "\n".join(re.findall(r".{1,24}\W*", chinese))

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from topicloom.linking.scores import ModelScores
 from topicloom.report.captions import sentences
-from topicloom.report.linking.results import LABELS, Measure, Results, with_best
-from topicloom.report.tables import Cell, Heading, Table
+from topicloom.report.linking.results import LABELS, Measure, Results
+from topicloom.report.tables import Cell, Heading, Table, with_best
 
 _ABLATIONS = ("match", "topic")
 _MAX_TYPES = 16  # as many as the paper shows
@@ -15,13 +15,16 @@ _WITHOUT_NIL = (
     "NIL loses recall but no precision. Ambiguous is the accuracy on mentions with two or more "
     "candidates"
 )
-_BOLD = "The best of each column is bold."
 _MEASURES: dict[str, Measure] = {
     "P": lambda scores: scores.test.without_nil.precision,
     "R": lambda scores: scores.test.without_nil.recall,
     "F1": lambda scores: scores.test.without_nil.f1,
     "Ambiguous": lambda scores: scores.test.ambiguous.recall,
 }
+
+
+def _with_best(rows: list[list[Cell]]) -> list[tuple[Cell, ...]]:
+    return list(zip(*map(with_best, zip(*rows, strict=True)), strict=True))
 
 
 def overview(results: Results) -> Table:
@@ -53,12 +56,12 @@ def overview(results: Results) -> Table:
             "Percent, on each test set's given mentions. Ambiguous is the accuracy on mentions "
             "with two or more candidates; Accuracy is over all mentions that are not NIL; F1 with "
             "NIL counts NIL as an answer, and so equals the accuracy on all mentions",
+            "The numbered tables and figures below remake those of Ma and Zhang 2023",
             results.about(results.corpora),
         ),
         [Heading("Model"), *headings, *(Heading("F1", labels[name]) for name in missing)],
-        with_best(rows),
-        legend=_BOLD,
-    )
+        _with_best(rows),
+    ).explained()
 
 
 def corpora(results: Results) -> Table:
@@ -102,11 +105,10 @@ def models(results: Results) -> Iterator[Table]:
             f"Table 1: the models on {results.plan.corpora[corpus]}",
             sentences(_WITHOUT_NIL, results.about([corpus])),
             [Heading("Model"), *map(Heading, _MEASURES)],
-            with_best(
+            _with_best(
                 [[Cell(LABELS[model]), *_measured(results, corpus, model)] for model in shown]
             ),
-            legend=f"Intervals are 95%, from resampling texts. {_BOLD}",
-        )
+        ).explained("texts")
 
 
 def ablation(results: Results) -> Iterator[Table]:
@@ -133,14 +135,13 @@ def ablation(results: Results) -> Iterator[Table]:
             Heading("Model"),
             *(Heading(n, results.plan.corpora[c]) for c in shown for n in _MEASURES),
         ],
-        with_best(rows),
-        legend=_BOLD,
-    )
+        _with_best(rows),
+    ).explained()
 
 
 def nil(results: Results) -> Iterator[Table]:
-    tests = {corpus: results.first(corpus).test for corpus in results.corpora}
-    shown = [c for c, test in tests.items() if test.nil.gold > test.with_nil.gold / 100]
+    shown = results.with_nil()
+    tests = {corpus: results.first(corpus).test for corpus in shown}
     measures: dict[str, Measure] = {
         "Without NIL": _MEASURES["F1"],
         "With NIL": lambda scores: scores.test.with_nil.f1,
@@ -170,9 +171,8 @@ def nil(results: Results) -> Iterator[Table]:
                 results.about(shown),
             ),
             [Heading("Model"), *(Heading(name, results.plan.corpora[c]) for c, name in columns)],
-            with_best(rows),
-            legend=_BOLD,
-        )
+            _with_best(rows),
+        ).explained()
 
 
 def types(results: Results) -> Iterator[Table]:
@@ -205,7 +205,7 @@ def types(results: Results) -> Iterator[Table]:
                 ]
                 for kind in sorted(counts, key=lambda kind: -counts[kind].gold)[:_MAX_TYPES]
             ],
-        )
+        ).explained()
 
 
 def parts(results: Results) -> Iterator[Table]:
@@ -233,6 +233,5 @@ def parts(results: Results) -> Iterator[Table]:
                     results.about([corpus]),
                 ),
                 [Heading("Model"), *map(Heading, names), Heading("Pooled")],
-                with_best(rows),
-                legend=_BOLD,
-            )
+                _with_best(rows),
+            ).explained()

@@ -2,9 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from pathlib import Path
-from statistics import mean, stdev
 
 from topicloom.linking.scores import Cases, CorpusFile, ModelScores, Plan, RunScores, Scale, Sweeps
 from topicloom.linking.settings import MODELS
@@ -58,15 +56,18 @@ class Results:
         """Any model's scores, for the counts that belong to the corpus."""
         return next(iter(self.runs[corpus].values()))[0]
 
+    def with_nil(self) -> list[str]:
+        """The corpora with enough NIL mentions to score."""
+        tests = {corpus: self.first(corpus).test for corpus in self.corpora}
+        return [
+            corpus for corpus, test in tests.items() if test.nil.gold > test.with_nil.gold / 100
+        ]
+
     def cell(
         self, corpus: str, model: str, measure: Measure, scale: float = 100, digits: int = 1
     ) -> Cell:
-        """The mean over seeds, with their standard deviation if there are several."""
         found = map(measure, self.runs[corpus].get(model, []))
-        values = [scale * value for value in found if value is not None]
-        if not values:
-            return Cell()
-        return Cell(mean(values), digits, spread=stdev(values) if len(values) > 1 else None)
+        return Cell.over_seeds([scale * value for value in found if value is not None], digits)
 
     def about(self, corpora: Iterable[str]) -> str:
         wanted = set(corpora)
@@ -76,19 +77,9 @@ class Results:
 def about(files: Iterable[CorpusFile]) -> str:
     """Which of the data are stand-ins, and the runs behind the scores."""
     files = list(files)
-    standing = dict.fromkeys(
+    standing = (
         f"{file.label.partition(',')[0]} stands in for {file.stands_in_for}"
         for file in files
         if file.stands_in_for
     )
     return sentences(*standing, describe_runs(file.provenance for file in files))
-
-
-def with_best(rows: list[list[Cell]]) -> list[list[Cell]]:
-    """Mark the highest number of each column but the first."""
-    for column in range(1, len(rows[0]) if rows else 0):
-        numbers = [row[column].value for row in rows if isinstance(row[column].value, float)]
-        for row in rows:
-            if numbers and row[column].value == max(numbers):  # type: ignore[type-var]
-                row[column] = replace(row[column], best=True)
-    return rows

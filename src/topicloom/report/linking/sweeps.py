@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from matplotlib.figure import Figure as Canvas
+from matplotlib.ticker import MaxNLocator
 
 from topicloom.linking.scores import Point, Sweeps
 from topicloom.report.captions import sentences
@@ -109,6 +110,7 @@ def _draw(sweeps: Sweeps, setting: str, measures: dict[str, str], canvas: Canvas
         axes.set(
             xlabel=_AXES[setting], ylabel=label, xticks=sorted(points)[:: len(points) // 10 + 1]
         )
+        axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         low, high = axes.get_ylim()
         margin = max(_LEAST_RANGE - (high - low), 0) / 2
         axes.set_ylim(low - margin, high + margin)

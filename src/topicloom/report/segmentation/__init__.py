@@ -4,7 +4,7 @@ from pathlib import Path
 
 from topicloom.report.figures import Figure
 from topicloom.report.sections import Section
-from topicloom.report.segmentation import comparisons, facts, plots
+from topicloom.report.segmentation import claims, comparisons, facts, plots
 from topicloom.report.segmentation.results import Results
 from topicloom.report.tables import Table
 from topicloom.segmentation.scores import PlannedTable
@@ -46,7 +46,8 @@ def section(folder: Path) -> Section:
         comparisons.all_scores(results),
     ]
     filled = [item for item in items if not isinstance(item, Table) or item.rows]
-    return Section("Topic segmentation", plan.preset, plan.description, filled, headline)
+    findings = claims.findings(results)
+    return Section("Topic segmentation", plan.preset, plan.description, findings, filled, headline)
 
 
 def _in_brief(results: Results, planned: PlannedTable) -> PlannedTable:

@@ -1,17 +1,21 @@
 """The tables that compare models' scores."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from topicloom.report.captions import sentences
 from topicloom.report.segmentation.published import published
 from topicloom.report.segmentation.results import Results, documents
 from topicloom.report.segmentation.wording import MEASURES, column_label, describe_scores
-from topicloom.report.tables import Cell, Heading, Table
+from topicloom.report.tables import Cell, Heading, Table, with_best
 from topicloom.segmentation.measures import LOWER_IS_BETTER
 from topicloom.segmentation.scores import Column, Measure, PlannedTable
 
 MAX_SCORES_PER_ROW = 12
+SHIPPED = {"fast", "accurate"}
+SHIPPED_NOTE = (
+    "The shipped models were trained once, on more: Wikipedia in three languages, web pages and "
+    "the training meetings of QMSum."
+)
 
 
 def planned_tables(results: Results, name: str, planned: PlannedTable) -> list[Table]:
@@ -34,6 +38,10 @@ def comparison(results: Results, name: str, planned: PlannedTable) -> Table:
     models = planned.models
     headings = [Heading("Model")]
     columns = [[Cell(results.model_label(model)) for model in models]]
+    if planned.sweep_values:
+        headings.append(Heading("Setting"))
+        values = map(planned.sweep_values.get, models)
+        columns.append([Cell(None if value is None else f"{value:g}") for value in values])
     for column in planned.columns:
         group = column_label(results, column, planned.columns)
         for measure in planned.measures:
@@ -45,28 +53,17 @@ def comparison(results: Results, name: str, planned: PlannedTable) -> Table:
                 label = ["Published", what, counterpart and f"on {counterpart}"]
                 headings.append(Heading(" ".join(filter(None, label)), group, published=True))
                 columns.append([figures.get(model, Cell()) for model in models])
-    cells = [cell for column in columns for cell in column]
-    legend = {
-        "Ranges are 95% bootstrap intervals over test documents": any(c.interval for c in cells),
-        "A mean over seeds has ± their standard deviation": any(
-            c.spread is not None for c in cells
-        ),
-        "Bold marks a column's best score": any(cell.best for cell in cells),
-        "Published figures follow each paper's own protocol and model size": any(
-            heading.published for heading in headings
-        ),
-    }
     caption = sentences(
-        planned.note, describe_scores(results, models, planned.columns, planned.measures)
+        planned.note,
+        SHIPPED_NOTE if SHIPPED & set(models) else "",
+        describe_scores(results, models, planned.columns, planned.measures),
     )
-    return Table(
-        name,
-        planned.title,
-        caption,
-        headings,
-        rows=list(zip(*columns, strict=True)),
-        legend=sentences(*(text for text, applies in legend.items() if applies)),
+    legend = "Published figures follow each paper's own protocol and model size." * any(
+        heading.published for heading in headings
     )
+    rows = list(zip(*columns, strict=True))
+    table = Table(name, planned.title, caption, headings, rows, legend=legend)
+    return table.explained("test documents")
 
 
 def all_scores(results: Results) -> Table:
@@ -99,11 +96,7 @@ def _measured(
     results: Results, models: Sequence[str], column: Column, measure: Measure
 ) -> list[Cell]:
     cells = [_cell(results, model, column, measure) for model in models]
-    values = [cell.value for cell in cells if isinstance(cell.value, float)]
-    if len(set(values)) < 2:
-        return cells
-    best = Cell(min(values) if measure in LOWER_IS_BETTER else max(values)).text
-    return [replace(cell, best=Cell(cell.value).text == best) for cell in cells]
+    return with_best(cells, lowest=measure in LOWER_IS_BETTER)
 
 
 def _cell(results: Results, model: str, column: Column, measure: Measure) -> Cell:

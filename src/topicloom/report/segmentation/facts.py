@@ -46,7 +46,7 @@ def corpus_statistics(results: Results) -> Table:
         if set(results.plan.corpora) & set(literature().statistics.corpora)
         else "",
     )
-    return _trimmed(Table("corpus_statistics", "Corpus statistics", caption, headings, rows))
+    return Table("corpus_statistics", "Corpus statistics", caption, headings, rows).trimmed()
 
 
 def corpus_credits(results: Results) -> Table:
@@ -119,13 +119,7 @@ def time_per_document(results: Results) -> Table:
         "From units of text to boundaries, encoding included, with the model already loaded",
         describe_runs(timing.provenance for timing in timings),
     )
-    return _trimmed(Table("time_per_document", "Time per document", caption, headings, rows))
-
-
-def _trimmed(table: Table) -> Table:
-    """Without the columns that have nothing in them."""
-    filled = [i for i, column in enumerate(table.columns) if set(column) != {Cell()}]
-    return table.with_columns(filled)
+    return Table("time_per_document", "Time per document", caption, headings, rows).trimmed()
 
 
 def _mean(mean_and_deviation: tuple[float, float]) -> Cell:

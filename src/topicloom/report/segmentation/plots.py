@@ -2,9 +2,8 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from math import ceil
-from typing import cast
 
 import numpy as np
 import textalloc
@@ -14,9 +13,11 @@ from matplotlib.ticker import MaxNLocator, NullFormatter, StrMethodFormatter
 
 from topicloom.report.captions import counted, describe_runs, listed, sentences
 from topicloom.report.figures import BLACK, BLUE, GREY, PALE, VERMILION, Figure
+from topicloom.report.plotting import curves_figure, name_rows, panel_grid, with_errors
 from topicloom.report.segmentation.published import published
 from topicloom.report.segmentation.results import Results
 from topicloom.report.segmentation.wording import (
+    SETTINGS,
     axis_label,
     column_label,
     describe_corpus,
@@ -40,18 +41,18 @@ def scores(results: Results, name: str, planned: PlannedTable) -> Iterator[Figur
         legend = {}
         for axes, (column, measure) in zip(grid, panels, strict=True):
             cells = [results.score(column.runs.get(m), column.test, measure) for m in models]
-            values, errors = _with_errors(cells)
+            values, errors = with_errors(cells)
             rows = range(len(models))
             legend["Measured"] = axes.errorbar(values, rows, xerr=errors, fmt="o", color=BLUE)
             theirs, counterpart = published(models, column, measure)
             if theirs and not counterpart:
-                values, _ = _with_errors([theirs.get(model, Cell()) for model in models])
+                values, _ = with_errors([theirs.get(model, Cell()) for model in models])
                 (legend["Published"],) = axes.plot(values, rows, "D", color=VERMILION, mfc="none")
             axes.set_title(textwrap.fill(column_label(results, column, columns), 18))
             axes.set_xlabel(axis_label(measure).replace(" (", "\n("), fontsize=7)
             axes.xaxis.set_major_locator(MaxNLocator(4))
             axes.tick_params(axis="y", length=0)
-        _name_rows(grid[0], [results.model_label(model) for model in models])
+        name_rows(grid[0], [results.model_label(model) for model in models])
         if len(legend) > 1:
             canvas.legend(legend.values(), legend, loc="outside lower center", ncols=2)
 
@@ -71,20 +72,21 @@ def sweep(results: Results, name: str, planned: PlannedTable) -> Iterator[Figure
     settings = [planned.sweep_values[model] for model in swept]
     others = [model for model in planned.models if model not in swept]
     ticks = sorted(set(settings))
-    across = min(len(planned.measures), 3)
+    across = 3
+    setting = SETTINGS.get(planned.sweep, f"Value of the setting “{planned.sweep}”")
 
     def draw(canvas: Canvas) -> None:
-        grid = _panels(canvas, len(planned.measures), across)
+        grid = panel_grid(canvas, len(planned.measures), across)
         for axes, measure in zip(grid, planned.measures, strict=True):
             for column in columns:
-                values, errors = _with_errors(
+                values, errors = with_errors(
                     [results.score(column.runs.get(m), column.test, measure) for m in swept]
                 )
                 places = [ticks.index(setting) for setting in settings]
                 label = column_label(results, column, columns)
                 axes.errorbar(places, values, errors, elinewidth=0.7, label=label)
             axes.set_xticks(range(len(ticks)), [f"{tick:g}" for tick in ticks])
-            axes.set(xlabel=f"Setting: {planned.sweep}", ylabel=axis_label(measure))
+            axes.set(xlabel=setting, ylabel=axis_label(measure))
         canvas.legend(*grid[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
 
     if columns and planned.measures:
@@ -126,7 +128,7 @@ def one_document(results: Results, planned: PlannedTable) -> Iterator[Figure]:
         }
         for label, (points, marker, colour) in kinds.items():
             axes.plot(*np.reshape(points, (-1, 2)).T, marker, color=colour, label=label)
-        _name_rows(axes, ["Gold", *(results.model_label(run.model) for run in runs)])
+        name_rows(axes, ["Gold", *(results.model_label(run.model) for run in runs)])
         axes.set(xlim=(0, max(units, 1)), xlabel="Position in the document (units)")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.grid(False)
@@ -167,14 +169,14 @@ def quality_against_speed(results: Results) -> Iterator[Figure]:
 
     def draw(canvas: Canvas) -> None:
         grid = canvas.subplots(len(measures), sharex=True)
-        points = [_with_errors([results.score(r, corpus, m) for r in timings])[0] for m in measures]
+        points = [with_errors([results.score(r, corpus, m) for r in timings])[0] for m in measures]
         for axes, measure, values in zip(grid, measures, points, strict=True):
             axes.plot(times[learns], values[learns], "o", color=BLUE, label="Trained")
             axes.plot(times[~learns], values[~learns], "^", color=VERMILION, label="Not trained")
             for model in trivial:
-                level = results.score(f"{model}.none", corpus, measure).value
+                level = results.score(f"{model}.none", corpus, measure).number
                 label = results.model_label(model)
-                axes.axhline(cast(float, level), color=GREY, lw=0.7, ls=TRIVIAL[model], label=label)
+                axes.axhline(level, color=GREY, lw=0.7, ls=TRIVIAL[model], label=label)
             axes.set(xscale="log", xlim=(times.min() / 3, times.max() * 5))
             axes.set_ylabel(axis_label(measure))
             axes.margins(y=0.15)
@@ -203,19 +205,6 @@ def dev_curves(results: Results, planned: PlannedTable) -> Iterator[Figure]:
         for model, run in column.runs.items()
         if (seeds := [s for s in results.runs[run] if s.training and s.training.dev_curve[1:]])
     }
-    across = 4
-
-    def draw(canvas: Canvas) -> None:
-        for axes, model in zip(_panels(canvas, len(curves), across), curves, strict=True):
-            for training in filter(None, (run.training for run in curves[model])):
-                axes.plot(*np.transpose(training.dev_curve), markersize=2, lw=0.9)
-            axes.set_title(textwrap.fill(results.model_label(model), 26), fontsize=7)
-            axes.xaxis.set_major_locator(MaxNLocator(2, integer=True))
-            axes.yaxis.set_major_locator(MaxNLocator(2))
-            axes.tick_params(labelsize=6.5)
-        canvas.supxlabel("Training step", fontsize=8)
-        canvas.supylabel("Dev measure", fontsize=8)
-
     if runs := [run for seeds in curves.values() for run in seeds]:
         caption = sentences(
             "The dev measure that stops each model's training on "
@@ -225,25 +214,11 @@ def dev_curves(results: Results, planned: PlannedTable) -> Iterator[Figure]:
             "A curve that is still moving at its end was cut short by the preset's budget",
             describe_runs(run.provenance for run in runs),
         )
-        height = 0.4 + 1.1 * ceil(len(curves) / across)
-        yield Figure("dev_curves", "Training curves", caption, draw, height)
-
-
-def _with_errors(cells: Sequence[Cell]) -> tuple[np.ndarray, np.ndarray]:
-    """Values, and how far their intervals reach below and above. An empty cell is NaN."""
-    values = np.array([cell.value for cell in cells], dtype=float)
-    ends = np.array([cell.interval or (cell.value,) * 2 for cell in cells], dtype=float)
-    return values, abs(ends.T - values)
-
-
-def _panels(canvas: Canvas, count: int, across: int) -> list[Axes]:
-    grid = canvas.add_gridspec(ceil(count / across), across)
-    return [canvas.add_subplot(grid[i]) for i in range(count)]
-
-
-def _name_rows(axes: Axes, labels: Sequence[str]) -> None:
-    axes.set_yticks(range(len(labels)), labels, fontsize=7.5)
-    axes.set_ylim(len(labels) - 0.4, -0.6)
+        lines = {
+            results.model_label(model): [run.training.dev_curve for run in seeds if run.training]
+            for model, seeds in curves.items()
+        }
+        yield curves_figure(lines, "Dev measure", caption)
 
 
 def _label_points(axes: Axes, x: np.ndarray, y: np.ndarray, labels: list[str]) -> None:

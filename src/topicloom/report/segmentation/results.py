@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from statistics import stdev
 
 from topicloom.report.reading import damaged, read_scores
 from topicloom.report.tables import Cell
@@ -76,14 +75,8 @@ class Results:
             return Cell()
         if (key := (run, test, measure)) not in self._cells:
             convention, tests = seeds[0].convention, [scores.tests[test] for scores in seeds]
-            mean, low, high = measures.estimate(measure, tests, convention)
-            self._cells[key] = Cell(
-                mean,
-                interval=(low, high) if documents(tests[0]) > 1 else None,
-                spread=stdev(measures.measure(measure, scores, convention) for scores in tests)
-                if len(tests) > 1
-                else None,
-            )
+            cell = Cell.over_seeds([measures.measure(measure, own, convention) for own in tests])
+            self._cells[key] = cell.within(measures.estimate(measure, tests, convention))
         return self._cells[key]
 
 

@@ -27,6 +27,7 @@ DEFINITIONS: dict[Measure, str] = {
         "A gold segment takes the topics of the predicted segment that overlaps it most",
     ),
 }
+SETTINGS = {"left": "Word pieces read before the gap", "right": "Word pieces read after the gap"}
 CONVENTIONS: dict[Convention, str] = {
     "koshorek": "Koshorek's (a window per document, errors pooled over documents)",
     "sector": "SECTOR's (one window for the corpus, mean over documents)",
@@ -83,6 +84,6 @@ def describe_scores(
         else "",
         "; ".join(["In percent", *directions]) if measures else "",
         f"Pk convention: {conventions}" if conventions else "",
-        *dict.fromkeys(DEFINITIONS.get(measure, "") for measure in measures),
+        *(DEFINITIONS.get(measure, "") for measure in measures),
         describe_runs(run.provenance for run in runs),
     )
