@@ -15,8 +15,11 @@ include: "rules/shipped.smk"
 include: "rules/benchmark.smk"
 include: "rules/linking.smk"
 include: "rules/dialogues.smk"
+include: "rules/discourse.smk"
 include: "rules/summarization.smk"
+include: "rules/speed.smk"
 include: "rules/report.smk"
+include: "rules/cluster.smk"
 
 
 rule all:

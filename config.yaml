@@ -8,6 +8,8 @@ device: cpu # cpu, cuda, mps, or auto for the best one found
 threads: 1 # for each job; small models go faster side by side than on several threads each
 mirror: null # a folder of NAME.tar.xz to copy corpora from, in place of downloading them
 downloads: results/downloads
+shards: {wiki727k: 8} # a segmentation corpus -> the jobs that share each stage of its work
+speed: {steps: 1000, corpus: enwiki, linking_corpus: bible_names} # the `speed` target
 
 corpora:
   enwiki: {format: wikitext, source: enwiki, label: English Wikipedia, stands_in_for: Wiki-727K and WikiSection, split: [0.9, 0.05, 0.05], topics: 30}
@@ -314,6 +316,7 @@ presets:
     description: >-
       A first run: tiny models trained for seconds on a hundred Wikipedia articles and on
       model-written samples. It shows that everything works. Its scores mean little.
+    speed: {steps: 5, corpus: demo_wiki, linking_corpus: sample}
     encoders:
       words: &tiny_words {dimensions: 32, min_count: 2, epochs: 3}
       words_de: *tiny_words

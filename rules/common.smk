@@ -1,5 +1,6 @@
 # The checked config, and the helpers that every rule file uses.
 
+import atexit
 import hashlib
 import math
 import os
@@ -10,7 +11,8 @@ from pathlib import Path
 
 from topicloom.config import WORKFLOW, load_config
 from topicloom.errors import UserError
-from topicloom.workflow.code import code_digest
+from topicloom.workflow.code import Digests
+from topicloom.workflow.gpus import visible_gpus
 from topicloom.workflow.planning import Planner
 
 
@@ -36,11 +38,8 @@ BUNDLED_JOBS = 12
 os.environ["HF_HUB_CACHE"] = os.path.abspath(MODEL_CACHE)
 os.environ["HF_HUB_OFFLINE"] = "1"
 
-GPU = int(CONFIG.device in ("cuda", "mps"))
-# Without a total, Snakemake would start every GPU job at once. `--resources gpu=N` overrides it.
-if GPU and workflow.is_main_process and "gpu" not in workflow.global_resources:
-    if workflow.local_exec:
-        workflow.register_resource("gpu", 1)
+GPU = int(CONFIG.device in ("cuda", "mps") or (CONFIG.device == "auto" and bool(visible_gpus())))
+CUDA_MB = 3000 * GPU  # what the driver and its libraries take of a job's own memory
 
 
 def score_folder(preset, track):
@@ -64,9 +63,14 @@ if PRESET == "reference":
             SCORES[folder.parent.name, folder.name] = files
 
 
+DIGESTS = Digests(Path(".snakemake/code.json").absolute(), WORKFLOW / "scripts")
+if workflow.is_main_process:
+    atexit.register(DIGESTS.save)
+
+
 def code(script, *targets):
     """For params: a digest of the library code behind scripts/SCRIPT."""
-    return code_digest(WORKFLOW / "scripts" / script, *targets)
+    return DIGESTS.of(script, *targets)
 
 
 def one_of(names):
@@ -92,35 +96,55 @@ def listing(path):
 
 
 @cache
-def stored_bytes(path, changed):
-    files = [Path(path), *Path(path).rglob("*")]
-    return sum(file.lstat().st_size for file in files if not file.is_dir())
+def stored_bytes(path, files, changed):
+    found = Path(path).rglob(files) if os.path.isdir(path) else [Path(path)]
+    return sum(file.lstat().st_size for file in found if not file.is_dir())
 
 
-def gigabytes(input, *names):
-    """The size of the inputs with these names, or of all. What isn't made yet counts nothing."""
-    chosen = [input[name] for name in names] if names else [input]
-    paths = [path for own in chosen for path in ([own] if isinstance(own, str) else own)]
-    present = [str(path) for path in paths if os.path.exists(path)]
-    return sum(stored_bytes(path, os.stat(path).st_mtime_ns) for path in present) / 1e9
+def gigabytes(inputs, files):
+    """What isn't made yet counts nothing."""
+    paths = [path for own in inputs for path in ([own] if isinstance(own, str) else own)]
+    present = {str(path) for path in paths if os.path.exists(path)}
+    return sum(stored_bytes(path, files, os.stat(path).st_mtime_ns) for path in present) / 1e9
 
 
-def need(base, per_gb=0, of=()):
-    """For resources: megabytes or minutes. `base`, and `per_gb` for each gigabyte of the inputs
-    named in `of` (or of all); either may be a function of the wildcards. A second attempt gets
-    twice as much, a third three times."""
+def need(base, per_gb=0, of=(), files="*"):
+    """For resources: megabytes or minutes. `base`, and `per_gb` for each gigabyte of the `files`
+    in the inputs named in `of` (or in all). Those three may be functions of the wildcards.
+    A second attempt gets twice as much, a third three times."""
 
     def amount(wildcards, input, attempt):
-        least, rate = (own(wildcards) if callable(own) else own for own in (base, per_gb))
-        return attempt * math.ceil(least + (rate and rate * gigabytes(input, *of)))
+        least, rate, pattern = (x(wildcards) if callable(x) else x for x in (base, per_gb, files))
+        size = rate and gigabytes([input[name] for name in of] or input, pattern)
+        return attempt * math.ceil(least + rate * size)
 
     return amount
 
 
-def bundle(name, when=lambda w: True):
+def training_minutes(settings, of):
+    """For runtime. `settings` gives a job's TrainingSettings; `of` names the input with its text.
+    Small networks were measured at up to 40 s for a million tokens on one core."""
+    minutes = 0.5 if GPU else 2  # for a million tokens; a gigabyte of text has 200 million
+
+    def limited(w):
+        return (settings(w).max_steps or 0) * settings(w).batch_tokens / 1e6 * minutes
+
+    def per_gb(w):
+        return 0 if settings(w).max_steps else settings(w).epochs * 200 * minutes
+
+    return need(lambda w: (10 if GPU else 3) + limited(w), per_gb, of)
+
+
+def bundle(name, when=lambda w: True, gpu=lambda w: False):
     """For group: on a cluster, jobs of this name wait in the queue together and then run in turn.
-    Jobs that depend on one another, even through others, must not share a name."""
+    Jobs that depend on one another, even through others, must not share a name. Where only some
+    want a GPU, the rest don't keep it waiting."""
     if workflow.local_exec:
         return None
-    workflow.group_settings.group_components.setdefault(name, BUNDLED_JOBS)
-    return lambda w: name if when(w) else None
+    for own in (name, f"{name}_gpu"):
+        workflow.group_settings.group_components.setdefault(own, BUNDLED_JOBS)
+    return lambda w: (f"{name}_gpu" if gpu(w) else name) if when(w) else None
+
+
+def flat(files):
+    return [file for own in files.values() for file in own]

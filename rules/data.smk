@@ -1,6 +1,7 @@
 # Download, prepare and encode. What these rules make is shared by all models.
 
 from topicloom.corpora.registry import FORMATS
+from topicloom.corpora.shards import READ_IN_SHARDS
 from topicloom.corpora.sources import SOURCES
 from topicloom.encoders.registry import ENCODERS
 
@@ -10,6 +11,7 @@ wildcard_constraints:
     corpus=one_of(CONFIG.corpora),
     encoder=rf"(?:{one_of(CONFIG.encoders)})(?:\.(?:{one_of(CONFIG.corpora)}))?",
     part="fit|test",
+    shard=r"\d+",
 
 
 def corpus_root(corpus):
@@ -25,6 +27,40 @@ def prepared(corpus):
 
 def overlap(corpus):
     return f"{OUT}/overlap/{corpus}.json"
+
+
+def shards(corpus):
+    return range(CONFIG.shards.get(corpus, 1))
+
+
+def is_whole(w):
+    return len(shards(w.corpus)) == 1
+
+
+def corpus_shard(w):
+    return int(w.shard), len(shards(w.corpus))
+
+
+def per_shard(rate):
+    return lambda w: rate / len(shards(w.corpus))
+
+
+def read_shards(w):
+    divided = not is_whole(w) and CONFIG.corpora[w.corpus].format in READ_IN_SHARDS
+    return [f"{OUT}/read/{w.corpus}.{shard}.jsonl" for shard in shards(w.corpus) if divided]
+
+
+def corpus_settings(w):
+    unused = {"label", "stands_in_for", "keep_overlap"}
+    return CONFIG.corpora[w.corpus].model_dump(exclude=unused)
+
+
+def own_files(w):
+    return CONFIG.corpora[w.corpus].path and listing(*corpus_root(w.corpus))
+
+
+def features(encoder, corpus, part, shard):
+    return f"{OUT}/features/{encoder}/{corpus}.{part}.{shard}"
 
 
 def held_out(corpus):
@@ -58,8 +94,27 @@ def encoder_params(encoder):
     return encoder_settings(encoder).model_dump(), next(iter(vectors(encoder)), None)
 
 
+def runs_a_network(encoder):
+    return encoder_settings(encoder).kind in ("sentences", "contextual")
+
+
 def encoder_device(encoder):
-    return CONFIG.device if encoder_settings(encoder).kind in ("sentences", "contextual") else "cpu"
+    return CONFIG.device if runs_a_network(encoder) else "cpu"
+
+
+def encoding_gpu(w):
+    return GPU * runs_a_network(w.encoder)
+
+
+def encoding_minutes(w):
+    """For a gigabyte of text."""
+    rate = (60 if GPU else 1000) if runs_a_network(w.encoder) else 15
+    return per_shard(rate)(w)
+
+
+def encodes_quickly(w):
+    slow = runs_a_network(w.encoder) and not GPU and corpus_root(w.corpus)
+    return is_whole(w) and not slow
 
 
 rule fetch_source:
@@ -87,43 +142,94 @@ rule fetch_model:
         "../scripts/fetch_model.py"
 
 
-rule prepare:
+rule read_shard:
     input:
         lambda w: corpus_root(w.corpus),
+    output:
+        temp(f"{OUT}/read/{{corpus}}.{{shard}}.jsonl"),
+    log:
+        f"{OUT}/logs/read/{{corpus}}.{{shard}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/read/{{corpus}}.{{shard}}.tsv"
+    threads: CONFIG.threads
+    resources:
+        mem_mb=need(300 + 200 * CONFIG.threads, per_gb=100),
+        runtime=need(2, per_gb=15),
+    params:
+        settings=corpus_settings,
+        shard=corpus_shard,
+        files=own_files,
+        code=lambda w: code("read_shard.py", FORMATS[CONFIG.corpora[w.corpus].format]),
+    script:
+        "../scripts/read_shard.py"
+
+
+rule prepare:
+    input:
+        root=lambda w: corpus_root(w.corpus),
+        shards=read_shards,
     output:
         directory(prepared("{corpus}")),
     log:
         f"{OUT}/logs/prepare/{{corpus}}.log",
     benchmark:
         f"{OUT}/benchmarks/prepare/{{corpus}}.tsv"
+    group:
+        bundle("prepare", is_whole)
     threads: CONFIG.threads
     resources:
-        mem_mb=4000,
-        runtime=240,
+        mem_mb=need(300 + 200 * CONFIG.threads, per_gb=100),
+        runtime=need(2, per_gb=15),
     params:
-        settings=lambda w: CONFIG.corpora[w.corpus].model_dump(
-            exclude={"label", "stands_in_for", "keep_overlap"}
-        ),
-        files=lambda w: CONFIG.corpora[w.corpus].path and listing(*corpus_root(w.corpus)),
+        settings=corpus_settings,
+        files=own_files,
         code=lambda w: code("prepare.py", FORMATS[CONFIG.corpora[w.corpus].format]),
     script:
         "../scripts/prepare.py"
+
+
+rule find_shard_overlap:
+    input:
+        corpus=prepared("{corpus}"),
+        tests=lambda w: [prepared(test) for test in held_out(w.corpus)],
+    output:
+        f"{OUT}/overlap/shards/{{corpus}}.{{shard}}.json",
+    log:
+        f"{OUT}/logs/overlap/{{corpus}}.{{shard}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/overlap/{{corpus}}.{{shard}}.tsv"
+    threads: 1
+    resources:
+        mem_mb=need(1000),
+        runtime=need(5, per_shard(20), of=["corpus"]),
+    params:
+        shard=corpus_shard,
+        code=lambda w: code("find_shard_overlap.py"),
+    script:
+        "../scripts/find_shard_overlap.py"
 
 
 rule find_overlap:
     input:
         corpus=prepared("{corpus}"),
         tests=lambda w: [prepared(test) for test in held_out(w.corpus)],
+        shards=lambda w: [
+            f"{OUT}/overlap/shards/{w.corpus}.{shard}.json"
+            for shard in shards(w.corpus)
+            if not is_whole(w)
+        ],
     output:
         overlap("{corpus}"),
     log:
         f"{OUT}/logs/overlap/{{corpus}}.log",
     benchmark:
         f"{OUT}/benchmarks/overlap/{{corpus}}.tsv"
+    group:
+        bundle("find_overlap", is_whole)
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=120,
+        mem_mb=need(1000),
+        runtime=need(2, lambda w: 20 * is_whole(w), of=["corpus"]),
     params:
         code=lambda w: code("find_overlap.py"),
     script:
@@ -143,10 +249,12 @@ rule word_vectors:
         f"{OUT}/logs/vectors/{{encoder}}.log",
     benchmark:
         f"{OUT}/benchmarks/vectors/{{encoder}}.tsv"
+    group:
+        bundle("word_vectors", lambda w: not encoder_downloads(w.encoder))
     threads: 1
     resources:
-        mem_mb=8000,
-        runtime=480,
+        mem_mb=need(2500),
+        runtime=need(2, lambda w: 10 if encoder_settings(w.encoder).source else 150),
     params:
         settings=lambda w: encoder_settings(w.encoder).model_dump(),
         code=lambda w: code("word_vectors.py"),
@@ -159,19 +267,24 @@ rule encode:
         corpus=prepared("{corpus}"),
         encoder=lambda w: encoder_files(w.encoder),
     output:
-        directory(f"{OUT}/features/{{encoder}}/{{corpus}}.{{part}}"),
+        directory(features("{encoder}", "{corpus}", "{part}", "{shard}")),
     log:
-        f"{OUT}/logs/encode/{{encoder}}/{{corpus}}.{{part}}.log",
+        f"{OUT}/logs/encode/{{encoder}}/{{corpus}}.{{part}}.{{shard}}.log",
     benchmark:
-        f"{OUT}/benchmarks/encode/{{encoder}}/{{corpus}}.{{part}}.tsv"
+        f"{OUT}/benchmarks/encode/{{encoder}}/{{corpus}}.{{part}}.{{shard}}.tsv"
+    group:
+        bundle("encode", encodes_quickly, encoding_gpu)
     threads: CONFIG.threads
     resources:
-        gpu=lambda w: GPU * (encoder_device(w.encoder) != "cpu"),
-        mem_mb=6000,
-        runtime=720,
+        gpu=encoding_gpu,
+        mem_mb=need(lambda w: 1000 + CUDA_MB * encoding_gpu(w), 2000, of=["encoder"]),
+        runtime=need(
+            2, encoding_minutes, ["corpus"], lambda w: "test-*" if w.part == "test" else "*"
+        ),
     params:
         encoder=lambda w: encoder_params(w.encoder),
         device=lambda w: encoder_device(w.encoder),
+        shard=corpus_shard,
         code=lambda w: code("encode.py", ENCODERS[encoder_settings(w.encoder).kind]),
     script:
         "../scripts/encode.py"

@@ -5,6 +5,7 @@ from topicloom.linking.settings import MODELS as LINKING_MODELS
 LINKING = CONFIG.linking
 LINKING_OUT = f"{OUT}/linking"
 LINKING_SCORES = f"{OUT}/scores/linking"
+KB_MB = 15_000  # of memory for each gigabyte of a knowledge base and its texts
 
 
 wildcard_constraints:
@@ -80,6 +81,21 @@ def matcher_run(w):
     }
 
 
+def matcher_training(w):
+    settings = LINKING.matcher_for(w.linked)
+    return settings.recurrent_training if w.matcher.startswith("text_") else settings.training
+
+
+def matching_minutes(wildcards, input, attempt):
+    """Each text is read with several descriptions, in training and again in the test."""
+    training = training_minutes(matcher_training, of=["corpus"])(wildcards, input, attempt)
+    return 2 * training + need(0, 500 if GPU else 5000, of=["corpus"])(wildcards, input, attempt)
+
+
+def is_sample(w):
+    return linking_quotable(w.linked)
+
+
 def linking_quotable(corpus):
     return LINKING.corpora[corpus].format == "sample"
 
@@ -137,10 +153,12 @@ rule prepare_linking:
         f"{OUT}/logs/linking/prepare/{{linked}}.log",
     benchmark:
         f"{OUT}/benchmarks/linking/prepare/{{linked}}.tsv"
+    group:
+        bundle("prepare_linking")
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=30,
+        mem_mb=need(1000, per_gb=KB_MB),
+        runtime=need(2, per_gb=30),
     params:
         format=lambda w: LINKING.corpora[w.linked].format,
         hide=lambda w: LINKING.corpora[w.linked].hide,
@@ -160,11 +178,13 @@ rule train_matcher:
         f"{OUT}/logs/linking/match/{{linked}}.{{matcher}}.{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/linking/match/{{linked}}.{{matcher}}.{{seed}}.tsv"
+    group:
+        bundle("train_matcher", is_sample)
     threads: CONFIG.threads
     resources:
         gpu=GPU,
-        mem_mb=8000,
-        runtime=1440,
+        mem_mb=need(4000 + CUDA_MB, per_gb=KB_MB, of=["corpus"]),
+        runtime=matching_minutes,
     params:
         run=matcher_run,
         # Not an output, which Snakemake would delete when the job is killed.
@@ -187,8 +207,8 @@ rule score_paper_linking:
         f"{OUT}/benchmarks/linking/score/{{linked}}.paper.{{seed}}.tsv"
     threads: 1
     resources:
-        mem_mb=8000,
-        runtime=480,
+        mem_mb=need(1000, per_gb=KB_MB, of=["corpus"]),
+        runtime=need(3, per_gb=1000, of=["corpus"]),
     params:
         run=lambda w: linking_run("linking_paper.py", w.linked, w.seed, "topics", "graph")
         | {"models": linking_models(w.linked, "paper")},
@@ -212,8 +232,8 @@ rule score_our_linker:
     threads: CONFIG.threads
     resources:
         gpu=GPU,
-        mem_mb=16000,
-        runtime=480,
+        mem_mb=need(4000 + CUDA_MB, per_gb=KB_MB, of=["corpus"]),
+        runtime=need(10, per_gb=2000, of=["corpus"]),
     params:
         run=lambda w: linking_run("linking_ours.py", w.linked, w.seed, "linker")
         | {"models": linking_models(w.linked, "ours"), "device": CONFIG.device},
@@ -233,8 +253,8 @@ rule sweep_linking:
         f"{OUT}/benchmarks/linking/sweep/{{linked}}.tsv"
     threads: 1
     resources:
-        mem_mb=8000,
-        runtime=1440,
+        mem_mb=need(1000, per_gb=KB_MB, of=["corpus"]),
+        runtime=need(10, per_gb=5000, of=["corpus"]),
     params:
         run=lambda w: linking_run(
             "linking_sweeps.py", w.linked, CONFIG.seeds[0], "topics", "graph", "sweeps"
@@ -251,10 +271,12 @@ rule find_linking_cases:
         f"{LINKING_SCORES}/cases/{{linked}}.json",
     log:
         f"{OUT}/logs/linking/cases/{{linked}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/linking/cases/{{linked}}.tsv"
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=10,
+        mem_mb=need(1000),
+        runtime=need(3),
     params:
         run=lambda w: linking_run("linking_cases.py", w.linked, CONFIG.seeds[0], "topics", "graph"),
     script:
@@ -272,8 +294,8 @@ rule time_linker_start:
         f"{OUT}/benchmarks/linking/scale.tsv"
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=30,
+        mem_mb=need(2000 + LINKING.scale_entities / 200),
+        runtime=need(3 + LINKING.scale_entities / 50_000),
     params:
         run=lambda w: {
             "preset": PRESET,

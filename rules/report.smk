@@ -72,10 +72,12 @@ rule draw:
         part=f"{OUT}/report/{{drawing}}.json",
     log:
         f"{OUT}/logs/draw/{{drawing}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/draw/{{drawing}}.tsv"
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=30,
+        mem_mb=need(1000, per_gb=10_000, of=["scores"]),
+        runtime=need(5, per_gb=30, of=["scores"]),
     params:
         track=lambda w: DRAWINGS[w.drawing][1],
         scores=lambda w: score_folder(*DRAWINGS[w.drawing]),

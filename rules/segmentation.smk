@@ -8,11 +8,14 @@ RUNS, PLAN = PLANNER.runs, PLANNER.plan
 SEGMENTATION = f"{OUT}/segmentation"
 SEGMENTATION_SCORES = f"{OUT}/scores/segmentation"
 TIMING = CONFIG.segmentation.timing
+UNSHARDED = "unsharded"  # a network loads once for all such test sets
+SLOW_BASELINES = ("accurate", "chen", "graphseg")
 
 
 wildcard_constraints:
     run=one_of(RUNS),
     seed=r"\d+",
+    tests=rf"{UNSHARDED}|(?:{one_of(CONFIG.corpora)})\.\d+",
 
 
 def run_encoders(name):
@@ -35,9 +38,65 @@ def run_encoder_files(w):
     return files + shipped_downloads(RUNS[w.run].recipe.architecture)
 
 
-def run_features(name, corpus, part):
-    encoders = run_encoders(name).values() if RUNS[name].recipe.trained else []
-    return [f"{OUT}/features/{encoder}/{corpus}.{part}" for encoder in encoders]
+def run_features(name, corpus, part, chosen):
+    """For each of a network's inputs, the folders of the `chosen` shards."""
+    encoders = run_encoders(name) if RUNS[name].recipe.trained else {}
+    return {
+        role: [features(encoder, corpus, part, shard) for shard in chosen]
+        for role, encoder in encoders.items()
+    }
+
+
+def training_features(w):
+    corpus = RUNS[w.run].train
+    return run_features(w.run, corpus, "fit", shards(corpus))
+
+
+def run_training(w):
+    return RUNS[w.run].recipe.settings.training
+
+
+def predicted_together(name):
+    run = RUNS[name]
+    return [test for test in run.tests if run.recipe.trained and len(shards(test)) == 1]
+
+
+def tests_shard(w):
+    """The corpora that a prediction job reads, and which shard of them."""
+    if w.tests == UNSHARDED:
+        return predicted_together(w.run), (0, 1)
+    corpus, shard = w.tests.split(".")
+    return [corpus], (int(shard), len(shards(corpus)))
+
+
+def test_features(w):
+    corpora, (shard, _) = tests_shard(w)
+    return {prepared(test): run_features(w.run, test, "test", [shard]) for test in corpora}
+
+
+def run_predictions(w):
+    """For each prepared test set, the folders with its shards' predictions."""
+    folder, together = f"{SEGMENTATION}/predictions/{w.run}.{w.seed}", predicted_together(w.run)
+    return {
+        prepared(test): [
+            f"{folder}/{UNSHARDED}" if test in together else f"{folder}/{test}.{shard}"
+            for shard in shards(test)
+        ]
+        for test in RUNS[w.run].tests
+    }
+
+
+def is_slow(w):
+    return RUNS[w.run].recipe.architecture in SLOW_BASELINES
+
+
+def predicts_quickly(w):
+    corpora, (_, total) = tests_shard(w)
+    return total == 1 and not (is_slow(w) and corpus_root(corpora[0]))
+
+
+def run_gpu(w):
+    return GPU * RUNS[w.run].recipe.trained
 
 
 def run_model(name, seed):
@@ -47,6 +106,7 @@ def run_model(name, seed):
     return [f"{SEGMENTATION}/models/{run.recipe.weights}.{run.train}.{seed}"]
 
 
+@cache
 def run_params(script, name, seed, device=CONFIG.device):
     """All that a job's result depends on, besides its input files."""
     recipe = RUNS[name].recipe
@@ -74,6 +134,7 @@ def run_card(name):
     return {"data": RUNS[name].train, "licence": corpus.licence, "credit": corpus.credit}
 
 
+@cache
 def scored_by_word(name):
     tables = [table for table in PLAN.tables.values() if "word_pk" in table.measures]
     columns = [column for table in tables for column in table.columns]
@@ -104,7 +165,7 @@ rule train_segmenter:
     input:
         corpus=lambda w: prepared(RUNS[w.run].train),
         overlap=lambda w: overlap(RUNS[w.run].train),
-        features=lambda w: run_features(w.run, RUNS[w.run].train, "fit"),
+        features=lambda w: flat(training_features(w)),
         encoders=run_encoder_files,
     output:
         directory(f"{SEGMENTATION}/models/{{run}}.{{seed}}"),
@@ -112,13 +173,16 @@ rule train_segmenter:
         f"{OUT}/logs/train/{{run}}.{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/train/{{run}}.{{seed}}.tsv"
+    group:
+        bundle("train_segmenter", lambda w: (run_training(w).max_steps or math.inf) <= 100)
     threads: CONFIG.threads
     resources:
         gpu=GPU,
-        mem_mb=8000,
-        runtime=1440,
+        mem_mb=need(2500 + CUDA_MB, per_gb=6000, of=["encoders"]),
+        runtime=training_minutes(run_training, of=["corpus"]),
     params:
         run=lambda w: run_params("train_segmenter.py", w.run, w.seed) | {"card": run_card(w.run)},
+        features=training_features,
         # Not an output, which Snakemake would delete when the job is killed.
         checkpoint=f"{SEGMENTATION}/checkpoints/{{run}}.{{seed}}.pt",
     script:
@@ -127,41 +191,57 @@ rule train_segmenter:
 
 rule predict_segments:
     input:
-        corpus=prepared("{corpus}"),
+        corpora=lambda w: list(test_features(w)),
         model=lambda w: run_model(w.run, w.seed),
-        features=lambda w: run_features(w.run, w.corpus, "test"),
+        features=lambda w: [folder for own in test_features(w).values() for folder in flat(own)],
         encoders=run_encoder_files,
     output:
-        f"{SEGMENTATION}/predictions/{{run}}.{{seed}}/{{corpus}}.npz",
+        directory(f"{SEGMENTATION}/predictions/{{run}}.{{seed}}/{{tests}}"),
     log:
-        f"{OUT}/logs/predict/{{run}}.{{seed}}/{{corpus}}.log",
+        f"{OUT}/logs/predict/{{run}}.{{seed}}/{{tests}}.log",
     benchmark:
-        f"{OUT}/benchmarks/predict/{{run}}.{{seed}}/{{corpus}}.tsv"
+        f"{OUT}/benchmarks/predict/{{run}}.{{seed}}/{{tests}}.tsv"
+    group:
+        bundle("predict_segments", predicts_quickly, run_gpu)
     threads: CONFIG.threads
     resources:
-        gpu=lambda w: GPU * RUNS[w.run].recipe.trained,
-        mem_mb=8000,
-        runtime=240,
+        gpu=run_gpu,
+        mem_mb=need(lambda w: 2000 + CUDA_MB * run_gpu(w), per_gb=3000, of=["encoders"]),
+        runtime=need(
+            2,
+            lambda w: (1000 if is_slow(w) else 200) / tests_shard(w)[1][1],
+            ["corpora"],
+            "test-*",
+        ),
     params:
         run=lambda w: run_params("predict_segments.py", w.run, w.seed),
+        tests=test_features,
+        shard=lambda w: tests_shard(w)[1],
     script:
         "../scripts/predict_segments.py"
 
 
 rule score_segments:
     input:
-        corpora=lambda w: [prepared(test) for test in RUNS[w.run].tests],
-        predictions=lambda w: [
-            f"{SEGMENTATION}/predictions/{w.run}.{w.seed}/{test}.npz" for test in RUNS[w.run].tests
-        ],
+        corpora=lambda w: list(run_predictions(w)),
+        predictions=lambda w: sorted(set(flat(run_predictions(w)))),
         model=lambda w: run_model(w.run, w.seed),
     output:
         f"{SEGMENTATION_SCORES}/runs/{{run}}.{{seed}}.json",
     log:
         f"{OUT}/logs/score/{{run}}.{{seed}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/score/{{run}}.{{seed}}.tsv"
+    group:
+        bundle("score_segments")
+    threads: 1
+    resources:
+        mem_mb=need(500, 1500, ["corpora"], "test-*"),
+        runtime=need(2, 10, ["corpora"], "test-*"),
     params:
         run=lambda w: run_names(w.run, w.seed)
         | {"convention": CONFIG.segmentation.convention, "by_word": scored_by_word(w.run)},
+        tests=run_predictions,
         code=lambda w: code("score_segments.py", "topicloom.segmentation.scores:RunScores"),
     script:
         "../scripts/score_segments.py"
@@ -176,10 +256,14 @@ rule time_segmenter:
         f"{SEGMENTATION_SCORES}/timings/{{run}}.json",
     log:
         f"{OUT}/logs/time/{{run}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/time/{{run}}.tsv"
+    group:
+        bundle("time_segmenter", lambda w: TIMING.documents <= 10)
     threads: 1
     resources:
-        mem_mb=8000,
-        runtime=120,
+        mem_mb=need(2000, per_gb=3000, of=["encoders"]),
+        runtime=need(2, per_gb=3 * TIMING.documents, of=["encoders"]),
     params:
         run=lambda w: run_params("time_segmenter.py", w.run, CONFIG.seeds[0], "cpu"),
         names=lambda w: run_names(w.run, CONFIG.seeds[0]) | {"corpus": TIMING.corpus},
@@ -196,6 +280,14 @@ rule describe_corpus:
         f"{SEGMENTATION_SCORES}/corpora/{{corpus}}.json",
     log:
         f"{OUT}/logs/describe/{{corpus}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/describe/{{corpus}}.tsv"
+    group:
+        bundle("describe_corpus")
+    threads: 1
+    resources:
+        mem_mb=need(500, per_gb=20),
+        runtime=need(2, per_gb=2),
     params:
         code=lambda w: code("describe_corpus.py"),
     script:

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from topicloom.report.sections import draw_track
 from topicloom.workflow.jobs import job
 
 with job(snakemake):
+    from topicloom.report.sections import draw_track
+
     draw_track(
         snakemake.params.track,
         scores=Path(snakemake.params.scores),

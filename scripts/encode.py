@@ -1,12 +1,12 @@
-"""Cache one encoder's arrays for one part of a corpus."""
+"""Cache one encoder's arrays for one shard of a part of a corpus."""
 
 from pathlib import Path
 
+from topicloom.corpora.shards import Shard
 from topicloom.workflow.encoding import encode_corpus, encoder_of
 from topicloom.workflow.jobs import job
 
 with job(snakemake):
     encoder = encoder_of(*snakemake.params.encoder, snakemake.params.device)
-    encode_corpus(
-        encoder, Path(snakemake.input.corpus), snakemake.wildcards.part, Path(snakemake.output[0])
-    )
+    corpus, shard = Path(snakemake.input.corpus), Shard(*snakemake.params.shard)
+    encode_corpus(encoder, corpus, snakemake.wildcards.part, shard, Path(snakemake.output[0]))

@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
-from topicloom.workflow.encoding import write_overlap
+from topicloom.workflow.encoding import join_overlap, write_overlap
 from topicloom.workflow.jobs import job
 
 with job(snakemake):
-    write_overlap(
-        Path(snakemake.input.corpus), [*map(Path, snakemake.input.tests)], Path(snakemake.output[0])
-    )
+    files, target = snakemake.input, Path(snakemake.output[0])
+    if files.get("shards"):
+        join_overlap([*map(Path, files.shards)], target)
+    else:
+        write_overlap(Path(files.corpus), [*map(Path, files.tests)], target)

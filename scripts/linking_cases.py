@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from topicloom.linking.benchmark.cases import find_cases
 from topicloom.workflow.jobs import job
 
 with job(snakemake):
+    from topicloom.linking.benchmark.cases import find_cases
+
     corpus, matcher = Path(snakemake.input.corpus), Path(snakemake.input.matcher)
     find_cases(snakemake.params.run, corpus, matcher, Path(snakemake.output[0]))

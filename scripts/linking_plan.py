@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from topicloom.linking.benchmark.runs import write
 from topicloom.linking.scores import Plan
+from topicloom.provenance import write_scores
 from topicloom.workflow.jobs import job
 
 with job(snakemake):
-    write(Plan(**snakemake.params.plan), Path(snakemake.output[0]))
+    write_scores(Plan(**snakemake.params.plan), Path(snakemake.output[0]))

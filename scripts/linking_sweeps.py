@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from topicloom.linking.benchmark.sweeps import sweep
 from topicloom.workflow.jobs import job
 
 with job(snakemake):
+    from topicloom.linking.benchmark.sweeps import sweep
+
     corpus, matcher = Path(snakemake.input.corpus), Path(snakemake.input.matcher)
     sweep(snakemake.params.run, corpus, matcher, Path(snakemake.output[0]))

@@ -1,14 +1,12 @@
-"""Segment one test set with one model."""
+"""Segment test sets, or one shard of a large one, with one model."""
 
 from pathlib import Path
 
+from topicloom.corpora.shards import Shard
 from topicloom.workflow.jobs import job
-from topicloom.workflow.predicting import predict_baseline, predict_network
+from topicloom.workflow.predicting import open_model, predict_tests
 
 with job(snakemake):
-    run, files, target = snakemake.params.run, snakemake.input, Path(snakemake.output[0])
-    if files.model:
-        features = dict(zip(run["encoders"], map(Path, files.features), strict=True))
-        predict_network(run, Path(files.model[0]), Path(files.corpus), features, target)
-    else:
-        predict_baseline(run, Path(files.corpus), target)
+    params = snakemake.params
+    model = open_model(params.run, next(map(Path, snakemake.input.model), None))
+    predict_tests(model, params.tests, Shard(*params.shard), Path(snakemake.output[0]))

@@ -7,10 +7,11 @@ from topicloom.corpora.settings import CorpusSettings
 from topicloom.workflow.jobs import job
 
 with job(snakemake):
-    root = next(map(Path, snakemake.input), None)
+    root = next(map(Path, snakemake.input.root), None)
     prepare(
         CorpusSettings(**snakemake.params.settings),
         root,
         Path(snakemake.output[0]),
         snakemake.threads,
+        [*map(Path, snakemake.input.shards)],
     )

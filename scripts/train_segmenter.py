@@ -6,13 +6,12 @@ from topicloom.workflow.jobs import job
 from topicloom.workflow.training import train_run
 
 with job(snakemake):
-    run, files = snakemake.params.run, snakemake.input
-    features = dict(zip(run["encoders"], map(Path, files.features), strict=True))
+    params, files = snakemake.params, snakemake.input
     train_run(
-        run,
+        params.run,
         Path(files.corpus),
         Path(files.overlap),
-        features,
-        Path(snakemake.params.checkpoint),
+        params.features,
+        Path(params.checkpoint),
         Path(snakemake.output[0]),
     )

@@ -22,6 +22,14 @@ _PACKAGE = Path(__file__).parent
 WORKFLOW = _PACKAGE / "bundle" if (_PACKAGE / "bundle").is_dir() else _PACKAGE.parents[1]
 
 
+class SpeedSettings(Settings):
+    """Of the training benchmark."""
+
+    steps: Annotated[int, Field(ge=2)]
+    corpus: str
+    linking_corpus: str
+
+
 class Config(Settings):
     preset: Annotated[str, Field(pattern=r"^[\w-]+$")]
     description: str = ""
@@ -31,6 +39,8 @@ class Config(Settings):
     threads: PositiveInt
     mirror: str | None = None
     downloads: str
+    shards: dict[str, PositiveInt] = {}
+    speed: SpeedSettings
     corpora: dict[str, CorpusSettings]
     encoders: dict[str, EncoderSettings]
     segmentation: SegmentationSettings

@@ -2,6 +2,7 @@
 
 import platform
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def write_scores(scores: BaseModel, target: Path) -> None:
 def commit() -> str:
     """The checkout's commit, or the version of an installed package."""
     checkout = Path(__file__).parents[2]
-    if not (checkout / ".git").exists():
+    if not (checkout / ".git").exists() or not shutil.which("git"):  # a compute node may lack it
         return __version__
     command = ["git", "-C", str(checkout), "describe", "--always", "--exclude=*"]
     return subprocess.run(command, capture_output=True, text=True).stdout.strip() or __version__

@@ -25,15 +25,15 @@ def encoders(tmp_path_factory, tiny_bert):
 
 @pytest.mark.parametrize("kind", ["words", "bloom", "pieces", "sentences"])
 def test_the_cache_gives_back_what_was_encoded(encoders, kind, tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "_SHARD_BYTES", 1500)
+    monkeypatch.setattr(cache, "_BLOCK_BYTES", 1500)
     cache.write_features(tmp_path / "cache", encoders[kind], {"train": DOCUMENTS, "dev": []})
     assert len(list((tmp_path / "cache").glob("train-*.rows.npy"))) > 2
-    stored = cache.Features(tmp_path / "cache", "train")
+    stored = cache.Features([tmp_path / "cache"], "train")
     for read, encoded in zip(stored, encoders[kind].encode(UNITS), strict=True):
         np.testing.assert_array_equal(read.rows, encoded.rows)
         np.testing.assert_array_equal(read.offsets, encoded.offsets)
         assert not read.rows.flags.owndata and not read.rows.flags.writeable
-    assert len(cache.Features(tmp_path / "cache", "dev")) == 0
+    assert len(cache.Features([tmp_path / "cache"], "dev")) == 0
 
 
 def test_frozen_vectors_equal_transformers_own(tiny_bert):

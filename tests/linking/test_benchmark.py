@@ -6,9 +6,10 @@ import pytest
 from topicloom.corpora.linking.prepare import prepare
 from topicloom.corpora.linking.store import entities_in
 from topicloom.errors import UserError
-from topicloom.linking.benchmark import cases, matching, ours, runs, scale, scoring, sweeps
+from topicloom.linking.benchmark import cases, matching, ours, scale, scoring, sweeps
 from topicloom.linking.scores import Plan
 from topicloom.linking.settings import MODELS, LinkingSettings
+from topicloom.provenance import write_scores
 from topicloom.report.linking import section
 from topicloom.report.sections import draw_track
 from topicloom.settings import validated
@@ -43,7 +44,7 @@ def scores(tmp_path_factory, tiny_bert, settings):
         cases.find_cases(run, corpus, matcher, scores / FILES[3])
     labels = {"sample": "Sample", "ccks2020": "CCKS2020"}
     plan = Plan(preset="test", description="", corpora=labels, missing=["ccks2020"], files=FILES)
-    runs.write(plan, scores / "plan.json")
+    write_scores(plan, scores / "plan.json")
     return scores
 
 

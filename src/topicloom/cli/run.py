@@ -1,9 +1,9 @@
 """`topicloom run`: the workflow, in the current folder."""
 
 import os
-import subprocess
 import sys
 import sysconfig
+from pathlib import Path
 
 import click
 
@@ -15,11 +15,18 @@ def run(arguments: tuple[str, ...]) -> None:
 
     For example: topicloom run segmentation --config preset=cpu
     """
+    import topicloom.workflow  # noqa: F401 - it slows the garbage collector, so it comes first
     from topicloom.config import WORKFLOW
 
+    # isort: split
+    from snakemake.cli import main
+
     # Jobs must find this environment's Python, activated or not.
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.getenv("PATH", "")])
     # The default scheduler solves a linear programme after every job, which takes longer than most.
-    command = [sys.executable, "-m", "snakemake", "--cores", "all", "--scheduler", "greedy"]
-    command += ["--snakefile", str(WORKFLOW / "Snakefile"), *arguments]
-    sys.exit(subprocess.run(command, env=os.environ | {"PATH": path}).returncode)
+    defaults = ["--cores", "all", "--scheduler", "greedy", "--rerun-incomplete"]
+    sys.argv = ["snakemake", *defaults, "--snakefile", str(WORKFLOW / "Snakefile")]
+    for argument in arguments:
+        shipped = argument.startswith("envs/profiles/") and not Path(argument).exists()
+        sys.argv.append(str(WORKFLOW / argument) if shipped else argument)
+    main()

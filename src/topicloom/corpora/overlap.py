@@ -14,6 +14,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from topicloom.corpora.shards import WHOLE, Shard
 from topicloom.corpora.store import Corpus
 from topicloom.documents import Segmented, Split
 
@@ -32,12 +33,15 @@ _ASCII_MARKS = bytes(set(range(128)) - set((string.ascii_lowercase + string.digi
 _OTHER_MARKS = regex.compile(r"[^\x00-\x7f\p{L}\p{N}]+")
 
 
-def overlapping(corpus: Corpus, tests: list[Corpus]) -> dict[Split, list[int]]:
+def overlapping(
+    corpus: Corpus, tests: list[Corpus], shard: Shard = WHOLE
+) -> dict[Split, list[int]]:
     """The positions in `corpus`'s train and dev of documents that overlap a test document."""
     found: dict[Split, set[int]] = {"train": set(), "dev": set()}
+    splits = {split: corpus.split(split, shard) for split in found}
     for index in _indexes(chain.from_iterable(test.split("test") for test in tests)):
         for split, positions in found.items():
-            documents = enumerate(corpus.split(split))
+            documents = zip(shard.of(corpus.sizes[split]), splits[split], strict=True)
             positions.update(position for position, each in documents if index.overlaps(each))
     return {split: sorted(positions) for split, positions in found.items()}
 

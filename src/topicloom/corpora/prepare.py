@@ -7,9 +7,9 @@ import re
 from array import array
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise, zip_longest
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
@@ -18,23 +18,44 @@ from tqdm import tqdm
 
 from topicloom.corpora.formats.base import Inputs, Row, load_format
 from topicloom.corpora.settings import CorpusSettings
+from topicloom.corpora.shards import Shard
 from topicloom.corpora.store import from_record, to_record, write_corpus
 from topicloom.documents import OTHER, SPLITS, Segmented, Split
 from topicloom.errors import UserError
+from topicloom.integrity import reading
+from topicloom.outputs import staged
 
 Placed = tuple[Split, Segmented]
 
 log = logging.getLogger(__name__)
 
 
-def prepare(settings: CorpusSettings, root: Path | None, target: Path, threads: int) -> None:
-    """Write the corpus found at `root` to `target`. The result does not depend on `threads`."""
+def read_shard(
+    settings: CorpusSettings, root: Path, shard: Shard, target: Path, threads: int
+) -> None:
+    """Parse one shard of a corpus's own files, for `prepare` to join with the others."""
+    inputs = Inputs(root, settings.files, settings.language, settings.split_seed, threads, shard)
+    with staged(target) as draft, draft.open("wb") as spool:
+        for row in load_format(settings.format).read(inputs):
+            _write_row(spool, row)
+
+
+def prepare(
+    settings: CorpusSettings,
+    root: Path | None,
+    target: Path,
+    threads: int,
+    shards: Sequence[Path] = (),
+) -> None:
+    """Write the corpus found at `root` to `target`. The result depends neither on `threads`, nor
+    on whether `read_shard` has parsed it into `shards`."""
     form = load_format(settings.format)
     if root is None:
         if form.embedded is None:
             raise UserError(f"a corpus of format '{settings.format}' needs a `source` or a `path`")
         root = form.embedded()
-    rows = form.read(Inputs(root, settings.files, settings.language, settings.split_seed, threads))
+    inputs = Inputs(root, settings.files, settings.language, settings.split_seed, threads)
+    rows = form.rejoin(_in_turn(shards)) if shards and form.rejoin else form.read(inputs)
     rows = iter(tqdm(rows, f"Reading {target.name}", unit=" documents", disable=None, leave=False))
     target.parent.mkdir(parents=True, exist_ok=True)
     if not form.shuffled:
@@ -166,6 +187,14 @@ def _shuffled(rows: Iterable[Row], seed: int, scratch: Path) -> Iterator[Row]:
         for offset in offsets:
             spool.seek(offset)
             yield _read_row(spool.readline())
+
+
+def _in_turn(shards: Sequence[Path]) -> Iterator[Row]:
+    def rows(shard: Path) -> Iterator[Row]:
+        with reading(shard), shard.open("rb") as spool:
+            yield from map(_read_row, spool)
+
+    return filter(None, chain.from_iterable(zip_longest(*map(rows, shards))))
 
 
 def _write_row(spool: IO[bytes], row: Row) -> None:

@@ -1,4 +1,4 @@
-"""A prepared corpus on disk: Arrow shards, written as a stream and read through memory maps."""
+"""A prepared corpus on disk: Arrow files, written as a stream and read through memory maps."""
 
 from __future__ import annotations
 
@@ -11,14 +11,15 @@ from typing import Any, overload
 
 import pyarrow as pa
 
+from topicloom.corpora.shards import WHOLE, MemoryMaps, Shard
 from topicloom.documents import SPLITS, Section, Segmented, Split
-from topicloom.errors import UserError
-from topicloom.outputs import staged
+from topicloom.integrity import reading, verify
+from topicloom.outputs import file_digest, staged
 
 FORMAT = 1
 INDEX = "corpus.json"
 BATCH = 128  # documents that the writer holds in memory for each split
-SHARD = 64 * BATCH
+SHARD = 64 * BATCH  # documents in a file
 
 _POSITIONS = pa.list_(pa.int32())
 _STRINGS = pa.list_(pa.string())
@@ -62,38 +63,39 @@ class Corpus:
 
     def __init__(self, folder: Path | str) -> None:
         self.folder = Path(folder)
-        try:
+        with reading(self.folder):
             index = json.loads((self.folder / INDEX).read_bytes())
             if index["format"] != FORMAT:
                 raise ValueError(f"its format is {index['format']}, not {FORMAT}")
             self.topics: list[str] = index["topics"]
             self.digest: str = index["digest"]
             self._splits: dict[str, Any] = index["splits"]
+            self.sizes = {name: int(self._splits[name]["documents"]) for name in SPLITS}
             for split in self._splits.values():
                 for name, size in split["shards"].items():
                     if (self.folder / name).stat().st_size != size:
                         raise ValueError(f"{name} has the wrong size")
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise UserError(
-                f"{self.folder} is not a whole prepared corpus ({error}). Delete it and run again."
-            ) from error
 
-    def split(self, name: Split) -> Sequence[Segmented]:
-        split = self._splits[name]
-        return _Documents([self.folder / shard for shard in split["shards"]], split["documents"])
+    def split(self, name: Split, shard: Shard = WHOLE) -> Sequence[Segmented]:
+        """Its files are checked now, so that no damage comes to light hours into a job."""
+        verify(self.folder, self._splits[name].get("digests", {}))
+        files = [self.folder / file for file in self._splits[name]["shards"]]
+        return _Documents(files, shard.of(self.sizes[name]))
 
 
 class _Documents(Sequence[Segmented]):
-    def __init__(self, shards: list[Path], length: int) -> None:
-        self._shards = shards
-        self._length = length
-        self._readers: dict[int, Any] = {}
+    def __init__(self, files: list[Path], positions: range) -> None:
+        self._files, self._positions = files, positions
+        self._maps = MemoryMaps(self._open)
+
+    def _open(self, number: int) -> Any:
+        return pa.ipc.open_file(pa.memory_map(str(self._files[number])))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Documents, (self._shards, self._length)
+        return _Documents, (self._files, self._positions)
 
     def __len__(self) -> int:
-        return self._length
+        return len(self._positions)
 
     @overload
     def __getitem__(self, position: int) -> Segmented: ...
@@ -103,19 +105,19 @@ class _Documents(Sequence[Segmented]):
 
     def __getitem__(self, position: int | slice) -> Segmented | list[Segmented]:
         if isinstance(position, slice):
-            return [self[each] for each in range(self._length)[position]]
-        shard, offset = divmod(range(self._length)[position], SHARD)
-        if shard not in self._readers:
-            self._readers[shard] = pa.ipc.open_file(pa.memory_map(str(self._shards[shard])))
-        batch = self._readers[shard].get_batch(offset // BATCH)
+            return [self[each] for each in range(len(self))[position]]
+        file, offset = divmod(self._positions[position], SHARD)
+        batch = self._maps[file].get_batch(offset // BATCH)
         return from_record(batch.slice(offset % BATCH, 1).to_pylist()[0])
 
     def __iter__(self) -> Iterator[Segmented]:
-        for shard in self._shards:
-            with pa.memory_map(str(shard)) as mapped:  # one at a time, so that its pages are freed
-                reader = pa.ipc.open_file(mapped)
-                for number in range(reader.num_record_batches):
-                    yield from map(from_record, reader.get_batch(number).to_pylist())
+        position, end = self._positions.start, self._positions.stop
+        while position < end:
+            file, offset = divmod(position, SHARD)
+            batch = self._open(file).get_batch(offset // BATCH)
+            rows = batch.slice(offset % BATCH, end - position).to_pylist()
+            yield from map(from_record, rows)
+            position += len(rows)
 
 
 class _SplitWriter:
@@ -148,8 +150,9 @@ class _SplitWriter:
         if self._pending:
             self._flush()
         self.close()
+        digests = {shard.name: file_digest(shard) for shard in self._shards}
         sizes = {shard.name: shard.stat().st_size for shard in self._shards}
-        return {"documents": self._written, "shards": sizes}
+        return {"documents": self._written, "shards": sizes, "digests": digests}
 
     def close(self) -> None:
         self._open.close()

@@ -2,9 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from json import JSONDecodeError
 from typing import Any
 
+from safetensors import SafetensorError
+
 from topicloom.errors import UserError
+
+# These hand a mask of four dimensions to their attention as it is.
+_PLAIN_ATTENTION = {"bert", "roberta", "xlm-roberta", "bart"}
 
 
 @contextmanager
@@ -17,6 +23,11 @@ def _loading(name: str) -> Iterator[Any]:
         yield transformers
     except OSError as error:
         raise UserError(f"cannot load the pretrained model '{name}': {error}") from error
+    except (SafetensorError, JSONDecodeError) as error:
+        raise UserError(
+            f"the pretrained model '{name}' is damaged ({error}). Delete its folder, which for a "
+            f"download is models--{name.replace('/', '--')}, and fetch it again."
+        ) from error
 
 
 def load_tokenizer(name: str) -> Any:
@@ -39,6 +50,14 @@ def load_transformer(name: str, layers: int | None = None, **config: Any) -> Any
         )
     model.pooler = None
     return model.eval()
+
+
+def key_mask(model: Any, real: Any) -> Any:
+    """The attention mask for batch x tokens flags. Given those as they are, transformers looks
+    whether all are set, and for that the host waits for the GPU."""
+    config = model.config
+    plain = config.model_type in _PLAIN_ATTENTION and config._attn_implementation == "sdpa"
+    return real[:, None, None].bool() if plain else real
 
 
 def load_seq2seq(name: str, **config: Any) -> Any:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from topicloom.encoders.base import Encoded, Encoder
-from topicloom.encoders.pretrained import load_config, load_tokenizer, load_transformer
+from topicloom.encoders.pretrained import key_mask, load_config, load_tokenizer, load_transformer
 from topicloom.training.batches import sorted_batches
 
 _BATCH_TOKENS = {"cpu": 2048, "cuda": 65536, "mps": 8192}
@@ -65,7 +65,8 @@ class _FrozenEncoder(PieceEncoder):
             ids[mask] = [piece for text in framed for piece in text]
             real = torch.from_numpy(mask).to(model.device)
             with torch.inference_mode(), mixed_precision(model.device):
-                states = model(torch.from_numpy(ids).to(model.device), attention_mask=real)[0]
+                pieces = torch.from_numpy(ids).to(model.device)
+                states = model(pieces, attention_mask=key_mask(model, real))[0]
             yield batch, states.float(), real
 
 

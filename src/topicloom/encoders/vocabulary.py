@@ -10,6 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
+from topicloom.integrity import reading
+
 PADDING, UNKNOWN = 0, 1
 RESERVED = ["<padding>", "<unknown>"]
 
@@ -35,6 +37,6 @@ class Vocabulary:
 
     @classmethod
     def load(cls, folder: Path) -> Vocabulary:
-        with np.load(folder / "vectors.npz") as arrays:
+        with reading(folder), np.load(folder / "vectors.npz") as arrays:
             words = json.loads((folder / "words.json").read_text("utf-8"))
             return cls(words, arrays["counts"], arrays["vectors"])

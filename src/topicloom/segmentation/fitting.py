@@ -32,19 +32,8 @@ def train_network(
     seed: int = 0,
     checkpoint: Checkpoint | None = None,
 ) -> NeuralModel:
-    for name, examples in (("training", train), ("dev", dev)):
-        if not len(examples):
-            raise UserError(
-                f"{architecture} has no {name} documents. A corpus to train on needs a `split` "
-                "with train and dev shares, and documents that overlap no test set."
-            )
-    observed = replace(train, positions=train.positions[:_OBSERVED_DOCUMENTS])
-    torch.manual_seed(seed)
-    model = NeuralModel.build(architecture, settings, encoders, Labels.of(observed.gold()), device)
-    model.network.observe(observed)
-    task = SegmentationTask(
-        model, train, replace(dev, positions=dev.positions[: settings.max_dev_documents])
-    )
+    task = SegmentationTask.begin(architecture, settings, encoders, train, dev, device, seed)
+    model = task.model
     history = fit(model.network, task, settings.training, model.device, seed, checkpoint)
     task.evaluate()  # leaves the threshold of the best weights
     model.card["training"] = {
@@ -63,6 +52,32 @@ class SegmentationTask:
         settings = model.network.settings
         self.windows = plan_windows(train, settings.max_units, settings.max_tokens, margin=0)
         self.sizes = self.windows.tokens
+
+    @classmethod
+    def begin(
+        cls,
+        architecture: str,
+        settings: NetworkSettings,
+        encoders: Encoders,
+        train: Examples,
+        dev: Examples,
+        device: Device,
+        seed: int,
+    ) -> "SegmentationTask":
+        """With a new network, which has seen the training set's labels and statistics."""
+        for name, examples in (("training", train), ("dev", dev)):
+            if not len(examples):
+                raise UserError(
+                    f"{architecture} has no {name} documents. A corpus to train on needs a `split` "
+                    "with train and dev shares, and documents that overlap no test set."
+                )
+        observed = replace(train, positions=train.positions[:_OBSERVED_DOCUMENTS])
+        torch.manual_seed(seed)
+        labels = Labels.of(observed.gold())
+        model = NeuralModel.build(architecture, settings, encoders, labels, device)
+        model.network.observe(observed)
+        dev = replace(dev, positions=dev.positions[: settings.max_dev_documents])
+        return cls(model, train, dev)
 
     def collate(self, indices: list[int], rng: np.random.Generator) -> Batch:
         example, first, last, *_ = self.windows

@@ -14,7 +14,7 @@ _UNTRAINED = ("texttiling", "c99", "bayesseg", "no_boundaries")
 
 def load_predictor(model: str | Path, device: Any = "auto") -> Predictor:
     if model in _UNTRAINED:
-        return _baseline(str(model), {})
+        return open_baseline(str(model), {})
     folder = SHIPPED[model] if isinstance(model, str) and model in SHIPPED else Path(model)
     if not folder.exists():
         raise UserError(
@@ -23,7 +23,7 @@ def load_predictor(model: str | Path, device: Any = "auto") -> Predictor:
         )
     config = read_model(folder, "segmentation")
     if config["name"] in _UNTRAINED:
-        return _baseline(config["name"], config["settings"])
+        return open_baseline(config["name"], config["settings"])
     if config["name"] == "fast":
         from topicloom.segmentation.own.exported import ExportedModel
 
@@ -50,8 +50,12 @@ def save_predictor(predictor: Any, folder: Path) -> None:
         pass  # a baseline has no weights
 
 
-def _baseline(name: str, settings: dict[str, Any]) -> Predictor:
+def open_baseline(
+    name: str, settings: dict[str, Any], seed: int = 0, vectors: Path | None = None
+) -> Predictor:
+    """`vectors` is a folder of word vectors, for a baseline that reads them."""
+    from topicloom.encoders.vocabulary import Vocabulary
     from topicloom.segmentation.registry import ARCHITECTURES
 
-    architecture = ARCHITECTURES[name]
-    return resolve(architecture.path)(architecture.settings(**settings), 0)
+    architecture, vocabulary = ARCHITECTURES[name], Vocabulary.load(vectors) if vectors else None
+    return resolve(architecture.path)(architecture.settings(**settings), seed, vocabulary)

@@ -2,9 +2,12 @@
 
 import platform
 from contextlib import AbstractContextManager, nullcontext
+from typing import Any
 
 import torch
+from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.utils._pytree import tree_map_only
 
 from topicloom.errors import UserError
 from topicloom.provenance import processor
@@ -46,6 +49,17 @@ def mixed_precision(device: torch.device) -> AbstractContextManager[object]:
 def attention_kernel(device: torch.device) -> AbstractContextManager[object]:
     """On short sequences, the CPU's fused attention is several times slower than the plain one."""
     return sdpa_kernel(SDPBackend.MATH) if device.type == "cpu" else nullcontext()
+
+
+def recur(cell: nn.Module, inputs: Tensor, state: Tensor | None = None) -> Tensor:
+    # Autocast would run cuDNN in float16, whose gradients underflow; this way it uses TF32.
+    with torch.autocast("cuda", enabled=False):
+        return cell(inputs.float(), state if state is None else state.float())[0]
+
+
+def moved(batch: Any, device: torch.device) -> Any:
+    """Tensors, in any nest of tuples, lists and dicts. The host doesn't wait for the copies."""
+    return tree_map_only(Tensor, lambda t: t.to(device, non_blocking=device.type == "cuda"), batch)
 
 
 def describe_device(device: torch.device) -> str:

@@ -6,12 +6,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from safetensors import SafetensorError
+
 from topicloom import __version__
 from topicloom.errors import UserError
+from topicloom.integrity import DamagedError
 from topicloom.outputs import file_digest, staged
 
 MODEL_FORMAT = 1
 CONFIG = "config.json"
+_REMEDY = "Copy or train the model again."
 
 
 def check_target(folder: Path) -> None:
@@ -36,7 +40,10 @@ def writing_model(folder: Path, track: str, config: dict[str, Any]) -> Iterator[
     check_target(folder)
     with staged(folder.resolve()) as draft:
         draft.mkdir()
-        yield draft
+        try:
+            yield draft
+        except SafetensorError as error:  # its word for a full disk
+            raise OSError(f"cannot write {folder}: {error}") from error
         digests = {name: file_digest(path) for name, path in _files(draft).items()}
         header = {"format": MODEL_FORMAT, "topicloom": __version__, "track": track}
         text = json.dumps(header | config | {"files": digests}, indent=1, ensure_ascii=False)
@@ -54,14 +61,13 @@ def read_model(folder: Path, track: str) -> dict[str, Any]:
             )
         found, digests = config["track"], dict(config["files"])
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise UserError(
-            f"{folder} is not a topicloom model folder: its {CONFIG} is missing or damaged"
-        ) from error
+        problem = f"{folder} is not a topicloom model folder: its {CONFIG} is missing or damaged"
+        raise DamagedError(folder, problem, _REMEDY) from error
     if found != track:
         raise UserError(f"{folder} holds a {found} model, not a {track} model")
     for name, digest in digests.items():
         if not (folder / name).is_file() or file_digest(folder / name) != digest:
-            raise UserError(f"{folder / name} is missing or damaged: copy or train the model again")
+            raise DamagedError(folder, f"{folder / name} is missing or damaged", _REMEDY)
     return config
 
 

@@ -7,6 +7,7 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field
 from itertools import islice
 from typing import Any, Protocol
@@ -71,15 +72,7 @@ def fit(
     """
     if not len(task.sizes):
         raise UserError("there are no training examples")
-    trainer = _Trainer(model.to(device), task, settings, device, seed, paces or {})
-    if checkpoint and (state := checkpoint.load()):
-        trainer.restore(state)
-        log.info("resuming from step %d", trainer.history.steps)
-    if not trainer.history.finished:
-        trainer.run(checkpoint)
-    model.load_state_dict(trainer.best, strict=False)
-    model.eval()
-    return trainer.history
+    return Trainer(model, task, settings, device, seed, paces or {}).fit(checkpoint)
 
 
 class _Steps(Dataset[Any]):
@@ -95,7 +88,9 @@ def _unchanged(batch: Any) -> Any:
     return batch
 
 
-class _Trainer:
+class Trainer:
+    tuned = True  # for speed: mixed precision, a fused optimiser, and batches fetched ahead
+
     def __init__(
         self,
         model: nn.Module,
@@ -105,7 +100,7 @@ class _Trainer:
         seed: int,
         paces: Mapping[str, float],
     ) -> None:
-        self.model, self.task, self.settings = model, task, settings
+        self.model, self.task, self.settings = model.to(device), task, settings
         self.device, self.seed = device, seed
         self.trained = {name: p for name, p in model.named_parameters() if p.requires_grad}
         # With the second names of tied weights, which need no copy of their own.
@@ -127,7 +122,7 @@ class _Trainer:
         rate, decay = self.settings.learning_rate, self.settings.weight_decay
         if self.settings.optimizer == "adadelta":
             return torch.optim.Adadelta(groups, rate, weight_decay=decay)
-        return torch.optim.AdamW(groups, rate, weight_decay=decay, fused=True)
+        return torch.optim.AdamW(groups, rate, weight_decay=decay, fused=self.tuned or None)
 
     def _epoch(self, number: int) -> list[list[int]]:
         rng = np.random.default_rng([self.seed, 0, number])
@@ -136,19 +131,29 @@ class _Trainer:
     def _batches(self) -> Iterator[Any]:
         epochs = (batch for number in range(self.total) for batch in self._epoch(number))
         remaining = islice(enumerate(epochs), self.history.steps, self.total)
-        on_gpu = self.device.type == "cuda"
+        ahead = self.tuned and self.device.type == "cuda"
         loader = DataLoader(
             _Steps(self.task, self.seed),
             batch_size=None,
             sampler=remaining,
             collate_fn=_unchanged,
-            num_workers=1 if on_gpu else 0,
-            multiprocessing_context="fork" if on_gpu else None,
-            pin_memory=on_gpu,
+            num_workers=1 if ahead else 0,
+            multiprocessing_context="fork" if ahead else None,
+            pin_memory=ahead,
         )
         return iter(loader)
 
-    def run(self, checkpoint: Checkpoint | None) -> None:
+    def fit(self, checkpoint: Checkpoint | None = None) -> History:
+        if checkpoint and (state := checkpoint.load()):
+            self._restore(state)
+            log.info("resuming from step %d", self.history.steps)
+        if not self.history.finished:
+            self._run(checkpoint)
+        self.model.load_state_dict(self.best, strict=False)
+        self.model.eval()
+        return self.history
+
+    def _run(self, checkpoint: Checkpoint | None) -> None:
         history, settings = self.history, self.settings
         interval = math.ceil(self.total / settings.evaluations)
         losses: list[Tensor] = []
@@ -180,7 +185,7 @@ class _Trainer:
             group["lr"] = rate * group["pace"]
 
         self.model.train()
-        with mixed_precision(self.device):
+        with mixed_precision(self.device) if self.tuned else nullcontext():
             loss = self.task.loss(batch, step / self.total)
         loss.backward()
         nn.utils.clip_grad_norm_(self.trained.values(), settings.clip)
@@ -225,7 +230,7 @@ class _Trainer:
             "average": self.average,
         }
 
-    def restore(self, state: dict[str, Any]) -> None:
+    def _restore(self, state: dict[str, Any]) -> None:
         self.history, self.best = History(**state["history"]), state["best"]
         if not self.history.finished:
             self.model.load_state_dict(state["weights"], strict=False)

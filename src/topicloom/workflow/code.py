@@ -6,7 +6,10 @@ definitions that the script reaches through imports, and ignores comments and do
 
 import ast
 import hashlib
+import json
+import sys
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -20,7 +23,28 @@ _DECLARATIVE = {"topicloom", "settings", "registry", "sources", "scores", "error
 Name = tuple[str, str]  # a module, and a definition in it
 
 
-@cache
+class Digests:
+    """Kept in a file until any source file changes, since parsing them all takes a second."""
+
+    def __init__(self, file: Path, scripts: Path) -> None:
+        self.file, self.scripts = file, scripts
+        sources = sorted([*(_SOURCE / "topicloom").rglob("*.py"), *scripts.glob("*.py")])
+        stamps = [(str(own), (stat := own.stat()).st_mtime_ns, stat.st_size) for own in sources]
+        self.stamp = hashlib.sha256(repr([sys.version, stamps]).encode()).hexdigest()
+        self.known: dict[str, str] = {}
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            self.known = dict(json.loads(file.read_bytes())[self.stamp])
+
+    def of(self, script: str, *targets: str) -> str:
+        if (key := " ".join([script, *targets])) not in self.known:
+            self.known[key] = code_digest(self.scripts / script, *targets)
+        return self.known[key]
+
+    def save(self) -> None:
+        with suppress(OSError):
+            self.file.write_text(json.dumps({self.stamp: self.known}))
+
+
 def code_digest(script: str | Path, *targets: str) -> str:
     """Of what `script` uses, and of `targets` ("module" or "module:name") that it looks up."""
     named = [

@@ -2,14 +2,17 @@
 
 import json
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from topicloom.corpora.shards import WHOLE, Shard
 from topicloom.corpora.store import Corpus
 from topicloom.documents import Split
 from topicloom.encoders.base import Encoder, open_encoder
 from topicloom.encoders.cache import write_features
 from topicloom.encoders.settings import WordSettings
+from topicloom.integrity import reading
 from topicloom.outputs import staged
 from topicloom.training.settings import Device
 
@@ -17,18 +20,31 @@ log = logging.getLogger(__name__)
 PARTS: dict[str, tuple[Split, ...]] = {"fit": ("train", "dev"), "test": ("test",)}
 
 
-def write_overlap(corpus: Path, tests: list[Path], target: Path) -> None:
+def write_overlap(corpus: Path, tests: list[Path], target: Path, shard: Shard = WHOLE) -> None:
     from topicloom.corpora.overlap import overlapping
 
-    found = overlapping(Corpus(corpus), [Corpus(test) for test in tests])
+    _write(overlapping(Corpus(corpus), [Corpus(test) for test in tests], shard), target)
+
+
+def join_overlap(shards: Sequence[Path], target: Path) -> None:
+    parts = [read_overlap(shard) for shard in shards]
+    _write({split: [n for part in parts for n in part[split]] for split in parts[0]}, target)
+
+
+def _write(found: dict[Split, list[int]], target: Path) -> None:
     log.info("left out: %s", {split: len(positions) for split, positions in found.items()})
     with staged(target) as draft:
         draft.write_text(json.dumps(found))
 
 
+def read_overlap(overlap: Path) -> dict[Split, list[int]]:
+    with reading(overlap):
+        return dict(json.loads(overlap.read_bytes()))
+
+
 def usable(overlap: Path, split: Split, count: int) -> list[int]:
     """Of a split's first `count` documents, those that overlap no test set."""
-    excluded = set(json.loads(overlap.read_bytes()).get(split, ()))
+    excluded = set(read_overlap(overlap).get(split, ()))
     return [position for position in range(count) if position not in excluded]
 
 
@@ -53,5 +69,6 @@ def encoder_of(settings: dict[str, Any], vectors: str | None, device: Device) ->
     return open_encoder(settings, Path(vectors) if vectors else None, device)
 
 
-def encode_corpus(encoder: Encoder, corpus: Path, part: str, target: Path) -> None:
-    write_features(target, encoder, {split: Corpus(corpus).split(split) for split in PARTS[part]})
+def encode_corpus(encoder: Encoder, corpus: Path, part: str, shard: Shard, target: Path) -> None:
+    splits = {split: Corpus(corpus).split(split) for split in PARTS[part]}
+    write_features(target, encoder, splits, shard)

@@ -1,14 +1,19 @@
-"""What every rule's script needs: a log, and errors that read well."""
+"""What every rule's script needs: a log, its GPU, and errors that read well."""
 
+import gc
 import logging
 import os
+import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 from topicloom.errors import UserError
+from topicloom.integrity import DamagedError
+from topicloom.workflow.gpus import own_gpu
+from topicloom.workflow.presence import announce
 
 log = logging.getLogger("topicloom")
 
@@ -21,14 +26,35 @@ def job(snakemake: Any) -> Iterator[None]:
     handler = logging.FileHandler(Path(snakemake.log[0]), mode="w", encoding="utf-8")
     logging.basicConfig(handlers=[handler], format="%(asctime)s %(message)s", force=True)
     logging.captureWarnings(True)
+    logging.raiseExceptions = False  # a full disk takes the log with it
     log.setLevel(logging.INFO)
     log.info("%s %s", snakemake.rule, dict(snakemake.wildcards.items()))
     try:
-        yield
+        if "SLURM_JOB_ID" not in os.environ:
+            announce()
+        with own_gpu() if snakemake.resources.get("gpu") else nullcontext():
+            yield
     except (UserError, OSError) as error:
         log.exception("failed")
+        if isinstance(error, DamagedError) and _made_by_a_rule(error.path, snakemake):
+            aside = _set_aside(error.path)
+            sys.exit(f"\nError: {error.problem}. It is now {aside.name}: run again to remake it.\n")
         sys.exit(f"\nError: {error}\n")
     except BaseException:
         log.exception("failed")
         raise
     log.info("done")
+    gc.freeze()  # or Python spends half a second on its way out
+
+
+def _made_by_a_rule(path: Path, snakemake: Any) -> bool:
+    results = Path(*Path(snakemake.log[0]).parts[:2])
+    return path.is_relative_to(results) and path in map(Path, snakemake.input)
+
+
+def _set_aside(path: Path) -> Path:
+    aside = path.with_name(f"{path.name}.damaged")
+    if path.exists():  # another job may have found it first
+        shutil.rmtree(aside, ignore_errors=True)
+        path.replace(aside)
+    return aside

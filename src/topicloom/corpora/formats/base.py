@@ -1,17 +1,23 @@
 """What a corpus format is, and what its readers share."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from itertools import islice
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import TypeVar
 
 from topicloom.corpora.registry import FORMATS
+from topicloom.corpora.shards import WHOLE, Shard
 from topicloom.documents import Section, Segmented, Split
 from topicloom.errors import UserError, unknown_name
-from topicloom.naming import resolve
+from topicloom.readers.source import files_in
+from topicloom.readers.text import decode
 
 Row = tuple[Split | None, Segmented]  # a document, with the split that its corpus gives it
+Item = TypeVar("Item")
 
 _SPLIT_NAMES: dict[str, Split] = {
     "train": "train",
@@ -33,6 +39,12 @@ class Inputs:
     language: str | None = None
     seed: int = 0
     threads: int = 1
+    shard: Shard = WHOLE
+    encoding: str | None = None  # of the formats that users write; None detects it
+
+    def dealt(self, items: Iterable[Item]) -> Iterator[Item]:
+        """This shard's share, when all are dealt out like cards."""
+        return islice(items, self.shard.number, None, self.shard.total)
 
     def name(self, file: Path) -> str:
         return file.name if file == self.root else file.relative_to(self.root).as_posix()
@@ -43,12 +55,14 @@ class Inputs:
             return [self.root]
         if not self.root.is_dir():
             raise UserError(f"{self.root}: no such file or folder")
-        names = sorted(self.name(file) for file in self.root.rglob("*") if file.is_file())
-        visible = (name for name in names if "/." not in f"/{name}")
-        files = [self.root / name for name in visible if fnmatchcase(name, self.pattern)]
+        found = sorted(map(Path, files_in(self.root)), key=self.name)
+        files = [file for file in found if fnmatchcase(self.name(file), self.pattern)]
         if not files:
             raise UserError(f"{self.root}: no file matches '{self.pattern}'")
         return files
+
+    def text(self, file: Path) -> str:
+        return decode(file.read_bytes(), str(file), self.encoding)
 
     def shuffled_files(self) -> list[Path]:
         def rank(file: Path) -> bytes:
@@ -63,12 +77,14 @@ class Format:
     shuffled: bool = False  # rows come in a seeded random order, so reading may stop early
     keep_single: bool = True  # documents of one section stay in the corpus
     embedded: Callable[[], Path] | None = None  # finds its files, if they come with a package
+    # Applied to the rows of its shards once they are back in order, if it reads shards at all.
+    rejoin: Callable[[Iterator[Row]], Iterator[Row]] | None = None
 
 
 def load_format(name: str) -> Format:
     if name not in FORMATS:
         raise UserError(unknown_name("corpus format", name, FORMATS))
-    return resolve(FORMATS[name])
+    return resolve_name(FORMATS[name])
 
 
 def split_named_in(*names: str) -> Split | None:

@@ -29,26 +29,26 @@ def _parse(data: bytes, name: str, where: object) -> Row:
 
 
 def _read_files(inputs: Inputs) -> Iterator[Row]:
-    for file in inputs.shuffled_files():
+    for file in inputs.dealt(inputs.shuffled_files()):
         yield _parse(file.read_bytes(), inputs.name(file), file)
 
 
-def _stream(file: Path) -> Iterator[Row]:
+def _members(file: Path) -> Iterator[tuple[bytes, str, str]]:
     try:
         with tarfile.open(file) as archive:
             while member := archive.next():
                 archive.members.clear()  # type: ignore[attr-defined]  # it would list them all
                 hidden = member.name.rpartition("/")[2].startswith(".")
                 if member.isfile() and not hidden and (content := archive.extractfile(member)):
-                    yield _parse(content.read(), member.name, f"{file}/{member.name}")
+                    yield content.read(), member.name, f"{file}/{member.name}"
     except (tarfile.TarError, EOFError, OSError, zlib.error, lzma.LZMAError) as error:
         raise UserError(f"{file}: not a whole tar archive ({error})") from error
 
 
 def _read_archives(inputs: Inputs) -> Iterator[Row]:
-    for file in inputs.files():
-        yield from _stream(file)
+    members = (member for file in inputs.files() for member in _members(file))
+    return (_parse(*member) for member in inputs.dealt(members))
 
 
-WIKI727K = Format(_read_files, shuffled=True, keep_single=False)
-WIKI727K_ARCHIVE = Format(_read_archives, keep_single=False)
+WIKI727K = Format(_read_files, shuffled=True, keep_single=False, rejoin=iter)
+WIKI727K_ARCHIVE = Format(_read_archives, keep_single=False, rejoin=iter)

@@ -101,18 +101,26 @@ def render(id: str, markup: str, language: str | None = "en") -> Segmented:
 
 def _render_all(articles: Iterable[tuple[str, str]], inputs: Inputs) -> Iterator[Row]:
     """A row for each article. That of a redirect or a duplicate has no units."""
-    articles = iter(articles)
+
+    def rendered(articles: Iterator[tuple[str, str]]) -> Iterator[Row]:
+        with Parallel(n_jobs=inputs.threads) as parallel:
+            while chunk := list(islice(articles, _ARTICLES_PER_WORKER * inputs.threads)):
+                documents = parallel(delayed(render)(*each, inputs.language) for each in chunk)
+                yield from ((None, document) for document in documents)
+
+    return _empty_duplicates(rendered(iter(articles)))
+
+
+def _empty_duplicates(rows: Iterator[Row]) -> Iterator[Row]:
     seen: set[bytes] = set()
-    with Parallel(n_jobs=inputs.threads) as parallel:
-        while chunk := list(islice(articles, _ARTICLES_PER_WORKER * inputs.threads)):
-            for document in parallel(delayed(render)(*each, inputs.language) for each in chunk):
-                digest = hashlib.sha256(ascii(document.units).encode()).digest()
-                yield None, Segmented(document.id, []) if digest in seen else document
-                seen.add(digest)
+    for split, document in rows:
+        digest = hashlib.sha256(ascii(document.units).encode()).digest()
+        yield split, Segmented(document.id, []) if digest in seen else document
+        seen.add(digest)
 
 
 def _read_files(inputs: Inputs) -> Iterator[Row]:
-    files = inputs.shuffled_files()
+    files = inputs.dealt(inputs.shuffled_files())
     return _render_all(((inputs.name(f), utf8(f.read_bytes(), f)) for f in files), inputs)
 
 
@@ -129,7 +137,7 @@ def _gensim_dump() -> Path:
     return Path(spec.origin).parent / _GENSIM_DUMP
 
 
-WIKITEXT = Format(_read_files, shuffled=True, keep_single=False)
+WIKITEXT = Format(_read_files, shuffled=True, keep_single=False, rejoin=_empty_duplicates)
 GENSIM_WIKIPEDIA = Format(
     lambda inputs: _render_all(_dump_articles(inputs.root), inputs),
     keep_single=False,

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from topicloom.linking.benchmark.relatedness import Relatedness
-from topicloom.linking.benchmark.runs import Data, Matches, header, write
+from topicloom.linking.benchmark.runs import Data, Matches, header
 from topicloom.linking.graph import link_scores, max_weights
 from topicloom.linking.questions import Question
 from topicloom.linking.scores import Case, Cases, Node
 from topicloom.linking.settings import GraphSettings, TopicSettings
 from topicloom.linking.topic_graph import Graph, graphs
+from topicloom.provenance import write_scores
 
 _MAX_MENTIONS = 3  # that a picture has room for
 
@@ -47,7 +48,7 @@ def find_cases(run: dict[str, Any], corpus: Path, matcher: Path, target: Path) -
     # The graph is chosen by its size alone, never by whether it is right.
     largest = max(cases, key=lambda case: (len(case.nodes), len(case.edges)), default=None)
     error = max(errors, key=like_the_papers)[0] if errors else None
-    write(Cases(**header(run, cached.hardware), graph=largest, error=error), target)
+    write_scores(Cases(**header(run, cached.hardware), graph=largest, error=error), target)
 
 
 def _case(graph: Graph, questions: list[Question], data: Data, alpha: float) -> Case:

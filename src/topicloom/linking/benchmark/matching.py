@@ -1,7 +1,5 @@
 """The job that trains one matcher and scores every candidate of the dev and test sets."""
 
-import hashlib
-import json
 from pathlib import Path
 from typing import Any
 
@@ -9,24 +7,20 @@ import torch
 
 from topicloom.documents import Split
 from topicloom.encoders.pretrained import load_config
-from topicloom.linking.benchmark.runs import MATCHES, Data, Matches, timed, write
+from topicloom.linking.benchmark.runs import MATCHES, Data, Matches, timed
 from topicloom.linking.matchers.matcher import Matcher
 from topicloom.linking.questions import Question
 from topicloom.linking.settings import MatcherSettings
 from topicloom.outputs import staged
+from topicloom.provenance import write_scores
 from topicloom.training.checkpoints import Checkpoint
 from topicloom.training.devices import choose_device, describe_device
 
 
 def train_matcher(run: dict[str, Any], corpus: Path, checkpoint: Path, target: Path) -> None:
     """`run` has the matcher's name, encoder and settings, the device, seed and code digest."""
-    data, device = Data(corpus), choose_device(run["device"])
-    torch.manual_seed(run["seed"])
-    matcher = Matcher(run["name"], run["encoder"], MatcherSettings(**run["settings"]), device)
-    fingerprint = hashlib.sha256(json.dumps(run).encode())
-    for file in sorted(corpus.iterdir()):
-        fingerprint.update(file.read_bytes())
-    resumable = Checkpoint(checkpoint, fingerprint.hexdigest())
+    data, matcher = Data(corpus), new_matcher(run)
+    device, resumable = matcher.device, Checkpoint.of(checkpoint, run, [corpus])
     dev, test = data.questions("dev"), data.questions("test")
     budget = matcher.fit(data.questions("train"), dev, data.entities, run["seed"], resumable)
 
@@ -51,7 +45,13 @@ def train_matcher(run: dict[str, Any], corpus: Path, checkpoint: Path, target: P
     with staged(target) as draft:
         draft.mkdir()
         matcher.save(draft)
-        write(matches, draft / MATCHES)
+        write_scores(matches, draft / MATCHES)
+
+
+def new_matcher(run: dict[str, Any]) -> Matcher:
+    torch.manual_seed(run["seed"])
+    settings = MatcherSettings(**run["settings"])
+    return Matcher(run["name"], run["encoder"], settings, choose_device(run["device"]))
 
 
 def _slowdown(cut: Matcher, sample: list[Question], data: Data) -> float | None:

@@ -5,12 +5,13 @@ from typing import Any
 
 from topicloom.corpora.linking.store import load_split
 from topicloom.linking import learning
-from topicloom.linking.benchmark.runs import Data, header, timed, write
+from topicloom.linking.benchmark.runs import Data, header, timed
 from topicloom.linking.benchmark.scoring import scored
 from topicloom.linking.linker import Linker
 from topicloom.linking.matchers.matcher import Matcher
 from topicloom.linking.scores import ModelScores, RunScores
 from topicloom.linking.settings import LinkerSettings
+from topicloom.provenance import write_scores
 from topicloom.training.devices import choose_device, describe_device
 
 
@@ -54,4 +55,4 @@ def score_ours(run: dict[str, Any], corpus: Path, matchers: dict[str, Path], tar
         if held:
             learning.calibrate(cascade, held)
         found[model] = measured(again=model == "ours")
-    write(RunScores(**header(run, describe_device(device)), models=found), target)
+    write_scores(RunScores(**header(run, describe_device(device)), models=found), target)

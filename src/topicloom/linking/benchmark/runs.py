@@ -1,6 +1,5 @@
-"""What the jobs share: a corpus as questions, cached match scores, a clock, score files."""
+"""What the jobs share: a corpus as questions, cached match scores, a clock."""
 
-import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,11 +13,11 @@ from scipy.special import expit
 
 from topicloom.corpora.linking.store import KB, entities_in, load_split
 from topicloom.documents import Split
+from topicloom.integrity import reading
 from topicloom.linking.names import Names
 from topicloom.linking.questions import Question, ask
 from topicloom.linking.scores import Budget
-from topicloom.outputs import staged
-from topicloom.provenance import Provenance, commit, processor
+from topicloom.provenance import provenance
 from topicloom.readers.knowledge_base import Entity
 
 Result = TypeVar("Result")
@@ -52,7 +51,8 @@ class Matches(BaseModel):
 
     @classmethod
     def load(cls, folder: Path) -> "Matches":
-        return cls.model_validate_json((folder / MATCHES).read_bytes())
+        with reading(folder):
+            return cls.model_validate_json((folder / MATCHES).read_bytes())
 
     def scores(self, questions: list[Question], split: Split) -> list[np.ndarray]:
         """They serve a corpus with hidden entities too, whose candidates are a subset."""
@@ -71,15 +71,5 @@ def timed(work: Callable[[], Result], gpu: bool = False) -> tuple[Result, float]
 
 def header(run: dict[str, Any], hardware: str = "") -> dict[str, Any]:
     """The fields that every score file of a corpus has."""
-    provenance = Provenance(
-        preset=run["preset"], seed=run["seed"], commit=commit(), hardware=hardware or processor()
-    )
-    return {"provenance": provenance} | {
-        key: run[key] for key in ("corpus", "label", "stands_in_for")
-    }
-
-
-def write(scores: BaseModel, target: Path) -> None:
-    with staged(target) as draft:
-        content = json.dumps(scores.model_dump(mode="json"), ensure_ascii=False)
-        draft.write_text(content + "\n", "utf-8")
+    names = {key: run[key] for key in ("corpus", "label", "stands_in_for")}
+    return {"provenance": provenance(run["preset"], run["seed"], hardware)} | names

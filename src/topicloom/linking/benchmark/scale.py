@@ -12,9 +12,8 @@ import numpy as np
 
 from topicloom.encoders.words import jieba
 from topicloom.errors import UserError
-from topicloom.linking.benchmark.runs import write
 from topicloom.linking.scores import Scale, Start
-from topicloom.provenance import Provenance, commit, processor
+from topicloom.provenance import provenance, write_scores
 
 _DISTINCT_NAMES = 0.86  # per entity, as in CCKS2020
 _ABSTRACT_WORDS = 90  # with ten attributes, about the 900 bytes of a real entity
@@ -49,19 +48,14 @@ def time_start(run: dict[str, Any], target: Path) -> None:
         command = [sys.executable, "-c", _PROGRAM, str(kb), text, json.dumps(run["linker"])]
         first, cached = (_start(command, folder) for _ in range(2))
         megabytes = round(kb.stat().st_size / 1e6, 1)
-    provenance = Provenance(
-        preset=run["preset"], seed=run["seed"], commit=commit(), hardware=processor()
+    scale = Scale(
+        provenance=provenance(run["preset"], run["seed"]),
+        entities=run["entities"],
+        megabytes=megabytes,
+        first=first,
+        cached=cached,
     )
-    write(
-        Scale(
-            provenance=provenance,
-            entities=run["entities"],
-            megabytes=megabytes,
-            first=first,
-            cached=cached,
-        ),
-        target,
-    )
+    write_scores(scale, target)
 
 
 def _start(command: list[str], cache: str) -> Start:

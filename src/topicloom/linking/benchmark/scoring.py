@@ -10,10 +10,11 @@ import numpy as np
 
 from topicloom.linking import baselines, metrics, topic_graph
 from topicloom.linking.benchmark.relatedness import Relatedness
-from topicloom.linking.benchmark.runs import Data, Matches, header, timed, write
+from topicloom.linking.benchmark.runs import Data, Matches, header, timed
 from topicloom.linking.questions import Answer, Question
 from topicloom.linking.scores import ModelScores, RunScores
 from topicloom.linking.settings import MODELS, GraphSettings, TopicSettings
+from topicloom.provenance import write_scores
 
 
 def score_paper(run: dict[str, Any], corpus: Path, matchers: dict[str, Path], target: Path) -> None:
@@ -57,7 +58,7 @@ def score_paper(run: dict[str, Any], corpus: Path, matchers: dict[str, Path], ta
             budget=own and own.budget,
         )
     hardware = next((own.hardware for own in matches.values()), "")
-    write(RunScores(**header(run, hardware), models=found), target)
+    write_scores(RunScores(**header(run, hardware), models=found), target)
 
 
 def scored(test: list[Question], answers: list[Answer], data: Data, **more: Any) -> ModelScores:

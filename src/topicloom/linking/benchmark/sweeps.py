@@ -10,13 +10,14 @@ import numpy as np
 
 from topicloom.linking import metrics, topic_graph
 from topicloom.linking.benchmark.relatedness import Relatedness
-from topicloom.linking.benchmark.runs import Data, Matches, header, timed, write
+from topicloom.linking.benchmark.runs import Data, Matches, header, timed
 from topicloom.linking.graph import EXACT_CHOICES, link_scores, max_weights
 from topicloom.linking.keywords import content_words, keywords
 from topicloom.linking.questions import Answer
 from topicloom.linking.scores import Agreement, Point, Sweeps
 from topicloom.linking.settings import GraphSettings, SweepSettings, TopicSettings
 from topicloom.linking.topics import TopicModel
+from topicloom.provenance import write_scores
 
 _HELD_OUT = 10  # one entity in so many is kept from LDA, for the perplexity
 _PAST_LIMIT = 3**13  # choices, at least, of a graph on which the two searches are compared
@@ -99,7 +100,7 @@ def sweep(run: dict[str, Any], corpus: Path, matcher: Path, target: Path) -> Non
         variants=variants,
         agreement=agreement(found, ranges.long_graphs, graph.alpha, seed),
     )
-    write(scores, target)
+    write_scores(scores, target)
 
 
 def agreement(

@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from topicloom.encoders.pretrained import key_mask
 from topicloom.linking.matchers.pairs import PairBatch
 
 
@@ -21,7 +22,8 @@ class BertMatcher(nn.Module):
         """The logit of each pair's match score."""
         segmented = getattr(self.encoder.config, "type_vocab_size", 0) > 1
         inputs = {"token_type_ids": batch.segments} if segmented else {}
-        states = self.encoder(batch.ids, attention_mask=batch.mask, **inputs).last_hidden_state
+        mask = key_mask(self.encoder, batch.mask)
+        states = self.encoder(batch.ids, attention_mask=mask, **inputs).last_hidden_state
         features = states[:, 0]
         if self.with_mention:
             ends = states.take_along_dim(batch.ends[:, :, None], 1)

@@ -22,11 +22,12 @@ from topicloom.linking.settings import MatcherName, MatcherSettings
 from topicloom.readers.knowledge_base import Entity
 from topicloom.training.batches import sorted_batches
 from topicloom.training.checkpoints import Checkpoint
-from topicloom.training.devices import mixed_precision
+from topicloom.training.devices import mixed_precision, moved
 from topicloom.training.loop import fit
 
 _RECURRENT = {"text_rnn": TextRnn, "text_rcnn": TextRcnn}
 _BATCH_TOKENS = {"cpu": 2048, "cuda": 32768, "mps": 8192}
+_QUESTIONS_AT_ONCE = 10_000
 _CONFIG, _WEIGHTS = "matcher.json", "matcher.safetensors"
 
 Entities = Mapping[str, Entity]
@@ -63,7 +64,7 @@ class Matcher:
         checkpoint: Checkpoint | None = None,
     ) -> Budget:
         settings = self.settings
-        task = _Matching(self, train, dev, entities, np.random.default_rng(seed))
+        task = Matching(self, train, dev, entities, np.random.default_rng(seed))
         training = settings.recurrent_training if self.name in _RECURRENT else settings.training
         history = fit(self.model, task, training, self.device, seed, checkpoint)
         return Budget(
@@ -77,16 +78,23 @@ class Matcher:
             dev_curve=history.dev_curve,
         )
 
-    @torch.no_grad()
     def logits(self, questions: Sequence[Question], entities: Entities) -> list[np.ndarray]:
         """For each question, its candidates' logits. Pairs are batched by length."""
         maker = PairMaker(self.tokenizer, self.settings.max_tokens, entities)
+        return [
+            own
+            for first in range(0, len(questions), _QUESTIONS_AT_ONCE)
+            for own in self._logits(questions[first : first + _QUESTIONS_AT_ONCE], maker)
+        ]
+
+    @torch.no_grad()
+    def _logits(self, questions: Sequence[Question], maker: PairMaker) -> list[np.ndarray]:
         pairs = [pair for asked in questions for pair in maker.pairs(asked, asked.candidates)]
         logits = np.zeros(len(pairs))
         sizes = np.array([len(pair) for pair in pairs])
         with mixed_precision(self.device):
             for rows in sorted_batches(sizes, _BATCH_TOKENS[self.device.type]):
-                batch = PairBatch.of([pairs[row] for row in rows]).to(self.device)
+                batch = moved(PairBatch.of([pairs[row] for row in rows]), self.device)
                 logits[rows] = self.model(batch).float().cpu().numpy()
         return np.split(logits, np.cumsum([len(q.candidates) for q in questions], dtype=int))[:-1]
 
@@ -129,7 +137,7 @@ def examples(
     return found
 
 
-class _Matching:
+class Matching:
     """The task that the training loop runs."""
 
     def __init__(
@@ -157,7 +165,7 @@ class _Matching:
         return PairBatch.of(pairs), torch.tensor(labels)
 
     def loss(self, batch: tuple[PairBatch, Tensor], progress: float) -> Tensor:
-        pairs, labels = batch[0].to(self.matcher.device), batch[1].to(self.matcher.device)
+        pairs, labels = (moved(part, self.matcher.device) for part in batch)
         return binary_cross_entropy_with_logits(self.matcher.model(pairs).float(), labels)
 
     def evaluate(self) -> float:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -44,9 +45,6 @@ class PairBatch(NamedTuple):
         segments = mask & (positions >= torch.tensor([[len(pair.text)] for pair in pairs]))
         return cls(ids, segments.long(), mask, torch.tensor([[p.first, p.last] for p in pairs]))
 
-    def to(self, device: torch.device) -> PairBatch:
-        return PairBatch(*(tensor.to(device) for tensor in self))
-
 
 class PairMaker:
     def __init__(self, tokenizer: Any, max_tokens: int, entities: Mapping[str, Entity]) -> None:
@@ -54,7 +52,7 @@ class PairMaker:
         self.reach = _CHARACTERS_PER_TOKEN * max_tokens
         # bert-base-chinese knows no capitals, and its tokenizer doesn't remove them.
         self.lower = tokenizer.unk_token in tokenizer.tokenize("Ab")
-        self.descriptions: dict[str, list[int]] = {}
+        self.descriptions: dict[str, array[int]] = {}  # a ninth of the memory of lists
 
     def pairs(self, question: Question, candidates: Sequence[str]) -> list[Pair]:
         """The text keeps the tokens round its mention, and at least half of the room."""
@@ -81,11 +79,11 @@ class PairMaker:
             )
         return pairs
 
-    def _description(self, identifier: str) -> list[int]:
+    def _description(self, identifier: str) -> array[int]:
         if identifier not in self.descriptions:
             entity = self.entities[identifier]
             text = f"{entity.name}: {entity.description}"[: self.reach]
-            self.descriptions[identifier] = self._encode(text)[0][: self.max_tokens]
+            self.descriptions[identifier] = array("i", self._encode(text)[0][: self.max_tokens])
         return self.descriptions[identifier]
 
     def _encode(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:

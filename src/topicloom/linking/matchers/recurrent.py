@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from topicloom.linking.matchers.pairs import PairBatch
+from topicloom.training.devices import recur
 
 
 class _Recurrent(nn.Module):
@@ -24,8 +25,8 @@ class _Recurrent(nn.Module):
         words = self.embed(batch.ids) + self.roles(batch.segments + 2 * mention)
         # Reversed up to its own length, so that padding comes last in both directions.
         mirror = ((batch.mask.sum(1, keepdim=True) - 1 - positions) % len(positions))[:, :, None]
-        right = self.leftwards(words.take_along_dim(mirror, 1))[0].take_along_dim(mirror, 1)
-        return self.rightwards(words)[0], words, right
+        right = recur(self.leftwards, words.take_along_dim(mirror, 1)).take_along_dim(mirror, 1)
+        return recur(self.rightwards, words), words, right
 
 
 class TextRnn(_Recurrent):

@@ -4,6 +4,9 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
+
+_NEVER = -1e9  # a score that no path takes; infinity would spoil the gradients
 
 
 class Crf(nn.Module):
@@ -15,6 +18,23 @@ class Crf(nn.Module):
 
     def _futures(self, emissions: Tensor, mask: Tensor, combine: Callable[..., Tensor]) -> Tensor:
         """Per step and tag: its emission, plus all continuations combined by sum or by max."""
+        # A GPU's time goes on the number of operations, and a CPU's on their size.
+        method = self._stepwise if emissions.is_cpu else self._by_doubling
+        return method(emissions, mask, combine)
+
+    def _by_doubling(
+        self, emissions: Tensor, mask: Tensor, combine: Callable[..., Tensor]
+    ) -> Tensor:
+        """Each round joins every stretch of moves with the next one as long: log2(steps) rounds."""
+        stay = (1 - torch.eye(len(self.transitions), device=emissions.device)) * _NEVER
+        moves = (self.transitions + emissions[:, 1:, None]).where(mask[:, 1:, None, None], stay)
+        span = 1
+        while span < moves.shape[1]:
+            joined = combine(moves[:, :-span, :, :, None] + moves[:, span:, None], -2)
+            moves, span = torch.cat([joined, moves[:, -span:]], 1), 2 * span
+        return emissions + F.pad(combine(moves, -1), (0, 0, 0, 1))
+
+    def _stepwise(self, emissions: Tensor, mask: Tensor, combine: Callable[..., Tensor]) -> Tensor:
         futures = [emissions[:, -1]]
         for step in reversed(range(emissions.shape[1] - 1)):
             onward = combine(self.transitions + futures[-1][:, None], -1)

@@ -3,11 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-
-def recur(cell: nn.Module, inputs: Tensor, state: Tensor | None = None) -> Tensor:
-    # Autocast would run cuDNN in float16, whose gradients underflow; this way it uses TF32.
-    with torch.autocast("cuda", enabled=False):
-        return cell(inputs.float(), state if state is None else state.float())[0]
+from topicloom.training.devices import recur
 
 
 class BiRnn(nn.Module):

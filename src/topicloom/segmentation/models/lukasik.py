@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from topicloom.encoders.base import Encoder
-from topicloom.encoders.pretrained import load_transformer
+from topicloom.encoders.pretrained import key_mask, load_transformer
 from topicloom.encoders.transformer import PieceEncoder
 from topicloom.segmentation.batch import Batch, document_bounds, flags
 from topicloom.segmentation.examples import Example, Labels
@@ -42,6 +42,7 @@ class Bert(nn.Module):
 
     def forward(self, ids: Tensor, mask: Tensor, types: Tensor) -> Tensor:
         rows = max(PIECES_AT_ONCE[ids.device.type] // ids.shape[1], 1)
+        mask = key_mask(self.body, mask)
         chunks = zip(ids.split(rows), mask.split(rows), types.split(rows), strict=True)
         with mixed_precision(ids.device), attention_kernel(ids.device):
             states = [

@@ -9,9 +9,10 @@ from torch import Tensor, nn
 from topicloom.segmentation.batch import Batch
 from topicloom.segmentation.examples import Example, Labels
 from topicloom.segmentation.layers.embeddings import WeightedAverage
-from topicloom.segmentation.layers.recurrent import BiRnn, final_states, recur
+from topicloom.segmentation.layers.recurrent import BiRnn, final_states
 from topicloom.segmentation.network import Encoders, Network, Output, weighted_mean
 from topicloom.segmentation.settings import SegbotSettings
+from topicloom.training.devices import recur
 
 
 class Segbot(Network):

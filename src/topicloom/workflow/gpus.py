@@ -1,0 +1,42 @@
+"""Giving each job on one machine a GPU of its own, which Snakemake counts but doesn't assign."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+_SEATS = Path(".snakemake/gpus")
+
+
+def visible_gpus() -> list[str]:
+    if (chosen := os.environ.get("CUDA_VISIBLE_DEVICES")) is not None:
+        return [name.strip() for name in chosen.split(",") if name.strip()]
+    if shutil.which("nvidia-smi") is None:
+        return []
+    command = ["nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    return [] if done.returncode else done.stdout.split()
+
+
+@contextmanager
+def own_gpu() -> Iterator[None]:
+    """Hide all GPUs but that of the first free seat. More seats than GPUs go round them again.
+    A seat is a locked file, so a killed job frees its own."""
+    from filelock import FileLock, Timeout
+
+    gpus = visible_gpus()
+    if len(gpus) < 2:  # as under Slurm, which has chosen already
+        yield
+        return
+    for seat in count():
+        try:
+            taken = FileLock(_SEATS / f"{seat}.lock").acquire(timeout=0)
+        except Timeout:
+            continue
+        with taken:
+            os.environ["CUDA_VISIBLE_DEVICES"] = gpus[seat % len(gpus)]
+            yield
+        return
