@@ -8,7 +8,6 @@ device: cpu # cpu, cuda, mps, or auto for the best one found
 threads: 1 # for each job; small models go faster side by side than on several threads each
 mirror: null # a folder of NAME.tar.xz to copy corpora from, in place of downloading them
 downloads: results/downloads
-shards: {wiki727k: 8} # a segmentation corpus -> the jobs that share each stage of its work
 speed: {steps: 1000, corpus: enwiki, linking_corpus: bible_names} # the `speed` target
 
 corpora:
@@ -32,7 +31,7 @@ corpora:
   superdialseg: {format: superdialseg, source: superdialseg, label: SuperDialSeg}
   gum: {format: gum, source: gum, label: GUM, stands_in_for: RST-DT}
   # The official corpora that have a public address
-  wiki727k: {format: wiki727k_archive, source: wiki727k, label: Wiki-727K, topics: 30}
+  wiki727k: {format: wiki727k_archive, source: wiki727k, label: Wiki-727K, topics: 30, shards: 8}
   wikisection_en: {format: wikisection, source: wikisection, files: "*_en_*", label: WikiSection English}
   wikisection_de: {format: wikisection, source: wikisection, files: "*_de_*", label: WikiSection German, language: de}
   wikisection_en_city: {format: wikisection, source: wikisection, files: "*_en_city_*", label: WikiSection en_city}

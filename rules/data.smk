@@ -30,7 +30,7 @@ def overlap(corpus):
 
 
 def shards(corpus):
-    return range(CONFIG.shards.get(corpus, 1))
+    return range(CONFIG.corpora[corpus].shards)
 
 
 def is_whole(w):
@@ -51,7 +51,7 @@ def read_shards(w):
 
 
 def corpus_settings(w):
-    unused = {"label", "stands_in_for", "keep_overlap"}
+    unused = {"label", "stands_in_for", "keep_overlap", "shards"}
     return CONFIG.corpora[w.corpus].model_dump(exclude=unused)
 
 

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from topicloom.summarization.experiments.scoring import describe_example
 from topicloom.workflow.jobs import job
 
 with job(snakemake):
+    from topicloom.summarization.experiments.scoring import describe_example
+
     run, stages = snakemake.params.run, snakemake.params.stages
     describe_example(run, Path(snakemake.input.corpus), stages, Path(snakemake.output[0]))

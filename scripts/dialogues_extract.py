@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from topicloom.summarization.openie.extractor import Extractor
-
-from topicloom.summarization.experiments.stages import Shard, one_by_one, read_stage
-from topicloom.summarization.openie.settings import OpenIESettings
 from topicloom.workflow.jobs import job
 
 with job(snakemake):
+    from topicloom.summarization.openie.extractor import Extractor
+
+    from topicloom.summarization.experiments.stages import Shard, one_by_one, read_stage
+    from topicloom.summarization.openie.settings import OpenIESettings
+
     files, output = snakemake.input, snakemake.output
     shard = Shard(Path(files.corpus), *snakemake.params.shard)
     extract = one_by_one(Extractor(OpenIESettings(**snakemake.params.settings)).extract)

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from topicloom.summarization.experiments.training import encode_dialogues
 from topicloom.workflow.jobs import job
 
 with job(snakemake):
+    from topicloom.summarization.experiments.training import encode_dialogues
+
     files, params = snakemake.input, snakemake.params
     target = Path(snakemake.output[0])
     encode_dialogues(params.run, Path(files.base), Path(files.corpus), params.triples, target)

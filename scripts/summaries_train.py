@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from topicloom.summarization.experiments.training import train_system
 from topicloom.workflow.jobs import job
 
 with job(snakemake):
+    from topicloom.summarization.experiments.training import train_system
+
     files, params = snakemake.input, snakemake.params
     train_system(
         params.run,

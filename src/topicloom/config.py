@@ -39,7 +39,6 @@ class Config(Settings):
     threads: PositiveInt
     mirror: str | None = None
     downloads: str
-    shards: dict[str, PositiveInt] = {}
     speed: SpeedSettings
     corpora: dict[str, CorpusSettings]
     encoders: dict[str, EncoderSettings]

@@ -24,4 +24,5 @@ class CorpusSettings(Settings):
     lead: bool = False  # whether the text before the first heading is kept
     units: Literal["sentences", "paragraphs"] = "sentences"  # "sentences" keeps the corpus's own
     topics: NonNegativeInt = 0  # label sections with this many of the commonest headings
+    shards: PositiveInt = 1  # jobs that each stage is shared among
     keep_overlap: bool = False  # train on documents that overlap a test set: Choi's usual split

@@ -1,13 +1,15 @@
 """Giving each job on one machine a GPU of its own, which Snakemake counts but doesn't assign."""
 
+import logging
 import os
 import shutil
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
+log = logging.getLogger(__name__)
 _SEATS = Path(".snakemake/gpus")
 
 
@@ -28,15 +30,12 @@ def own_gpu() -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     gpus = visible_gpus()
-    if len(gpus) < 2:  # as under Slurm, which has chosen already
-        yield
-        return
-    for seat in count():
-        try:
-            taken = FileLock(_SEATS / f"{seat}.lock").acquire(timeout=0)
-        except Timeout:
-            continue
-        with taken:
+    with ExitStack() as held:
+        if len(gpus) > 1:  # Slurm shows a job no more than its own
+            for seat in count():
+                with suppress(Timeout):
+                    held.enter_context(FileLock(_SEATS / f"{seat}.lock", timeout=0))
+                    break
             os.environ["CUDA_VISIBLE_DEVICES"] = gpus[seat % len(gpus)]
-            yield
-        return
+        log.info("on GPU %s", os.environ.get("CUDA_VISIBLE_DEVICES", 0))
+        yield

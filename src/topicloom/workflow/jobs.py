@@ -5,10 +5,13 @@ import logging
 import os
 import shutil
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 from topicloom.errors import UserError
 from topicloom.integrity import DamagedError
@@ -43,8 +46,17 @@ def job(snakemake: Any) -> Iterator[None]:
     except BaseException:
         log.exception("failed")
         raise
-    log.info("done")
+    log.info("done in %.1f s of CPU time, with at most %d MB", time.process_time(), _peak_mb())
     gc.freeze()  # or Python spends half a second on its way out
+
+
+def _peak_mb() -> float:
+    if sys.platform == "win32":
+        return psutil.Process().memory_info().peak_wset / 1e6
+    import resource
+
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
 
 
 def _made_by_a_rule(path: Path, snakemake: Any) -> bool:

@@ -176,7 +176,6 @@ class Planner:
             if isinstance(encoder, WordSettings):
                 _check(f"encoders.{name}", "source", [encoder.source], SOURCES)
                 _check(f"encoders.{name}", "corpus", [encoder.corpus], config.corpora)
-        _check("shards", "corpus", config.shards, config.corpora)
         _check("segmentation.run", "table", track.run, track.tables)
         _check("segmentation.only", "model", track.only or [], models)
         _check("segmentation.timing", "table", [track.timing.table], track.tables)

@@ -30,7 +30,7 @@ class Race(BaseModel):
     ours: Lap
 
 
-class _PaddedAlike(SegmentationTask):
+class PaddedAlike(SegmentationTask):
     """Every unit as long as the batch's longest, where ours go in groups of similar length."""
 
     def collate(self, indices: list[int], rng: np.random.Generator) -> Batch:
@@ -50,7 +50,7 @@ def segmenter(
     run: dict[str, Any], corpus: Path, overlap: Path, features: Shards, plain: bool
 ) -> Contestant:
     settings, *data = open_run(run, corpus, overlap, features)
-    kind: Any = _PaddedAlike if plain else SegmentationTask
+    kind: Any = PaddedAlike if plain else SegmentationTask
     task = kind.begin(run["architecture"], settings, *data, run["device"], run["seed"])
     return Contestant(task.model.network, task, settings.training, task.model.device)
 
