@@ -26,5 +26,7 @@ RELATIONS = (
 
 
 class DiscourseSettings(Settings):
-    window: int = Field(12, ge=1)  # how many turns back a link may reach
-    trees: int = Field(600, ge=1)  # at most, in each model; the dev split may stop it earlier
+    window: int = Field(10, ge=3)  # how many turns back a link may reach
+    trees: int = Field(300, ge=1)
+    networks: int = Field(3, ge=1)
+    steps: int = Field(700, ge=20)  # of each network
