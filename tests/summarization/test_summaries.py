@@ -98,7 +98,7 @@ def test_an_empty_dialogue_is_left_out_and_named(tmp_path, caplog):
     [
         ("a.jsonl", line() + '{"dialogue": "A: b"}', r"a.jsonl:2: there is no 'summary'"),
         ("a.jsonl", line() + line(summary=None), "a.jsonl:2: this dialogue's summary is empty"),
-        ("a.jsonl", line() + line()[:30], "a.jsonl:2: this is not valid JSON"),
+        ("a.jsonl", line() + line()[:30], "a.jsonl:2: not valid JSON"),
         ("a.jsonl", line(summary={"a": 1}), "a.jsonl:1: a summary must be text"),
         ("a.jsonl", line(dialogue=[{"who": "A"}]), "a.jsonl:1: a turn must be"),
         ("a.jsonl", line(chat=CHAT), "a.jsonl:1: two keys or columns"),
@@ -114,6 +114,7 @@ def test_bad_input_is_named_with_its_line(tmp_path, name, content, message):
 
 
 def test_a_folder_is_read_whole_unless_it_mixes_training_and_test_data(tmp_path):
+    (tmp_path / "notes.txt").touch()
     with pytest.raises(UserError, match="no JSON Lines"):
         read_summarised(tmp_path)
     for name in ("latest.jsonl", "train.JSON", "._train.json", "~$a.xlsx", "README.txt"):

@@ -1,6 +1,5 @@
 """Dialogues with their summaries: JSON Lines, a JSON array, CSV or xlsx."""
 
-import ast
 import logging
 import re
 from collections.abc import Iterable, Iterator
@@ -10,17 +9,16 @@ from typing import Any
 from topicloom.documents import Dialogue, Document, Turn
 from topicloom.errors import UserError
 from topicloom.readers.chats import read_chat
-from topicloom.readers.knowledge_base import json_records
-from topicloom.readers.sheets import Rows, csv_table, workbook_table
-from topicloom.readers.source import LINE_END, read_bytes
-from topicloom.readers.text import decode
+from topicloom.readers.jsons import SUFFIXES, default_ids
+from topicloom.readers.sheets import Table, as_list, table_or_records
+from topicloom.readers.source import LINE_END, files_in, read_bytes
 from topicloom.readers.transcripts import Message, assemble, split_label
 
 log = logging.getLogger(__name__)
 
 Cells = list[tuple[str, Any]]  # keys or headings, with their values
 
-_SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx")
+_SUFFIXES = (*SUFFIXES, ".csv", ".tsv", ".xlsx")
 _HEADINGS = {
     "id": re.compile(r"id|fname"),
     "dialogue": re.compile(r"dialog(ue)?s?|conversations?|chat|transcript"),
@@ -28,6 +26,7 @@ _HEADINGS = {
     "speaker": re.compile(r"speaker|name|author|sender|from|role"),
     "text": re.compile(r"text|content|utterance|message|value"),
 }
+_ESCAPED_BREAK = re.compile(r"\\n[^\\:]{1,60}: ")  # before a name, as some exports write it
 _TRAINING = re.compile(r"(?<![a-z])train(ing)?(?![a-z])")
 _HELD_OUT = re.compile(r"(?<![a-z])(test|dev|val|valid|validation)(?![a-z])")
 
@@ -46,16 +45,10 @@ def read_summarised(path: str | Path, encoding: str | None = None) -> list[Dialo
 
 
 def data_files(path: Path) -> list[Path]:
-    """`path` itself, or the data files below it, without hidden ones and Excel's lock files."""
+    """`path` itself, or the data files below it."""
     if not path.is_dir():
         return [path]
-    files = [
-        file
-        for file in sorted(path.rglob("*"))
-        if file.suffix.lower() in _SUFFIXES
-        and file.is_file()
-        and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-    ]
+    files = [file for file in map(Path, files_in(path)) if file.suffix.lower() in _SUFFIXES]
     if not files:
         raise UserError(f"{path}: there is no JSON Lines, JSON, CSV or xlsx file in this folder")
     return files
@@ -63,8 +56,10 @@ def data_files(path: Path) -> list[Path]:
 
 def _read_file(name: str, encoding: str | None) -> list[Dialogue]:
     dialogues = []
-    for line, cells in _records(read_bytes(name), name, encoding):
-        dialogue = _dialogue(cells, f"{name}:{line}")
+    records = list(_records(name, encoding))
+    ids = default_ids(name, [line for line, _ in records])
+    for (line, cells), default_id in zip(records, ids, strict=True):
+        dialogue = _dialogue(cells, default_id, f"{name}:{line}")
         if not dialogue.turns:  # SAMSum's own training file has one
             log.warning("%s:%d: this dialogue is empty, and is left out", name, line)
         elif not dialogue.summaries:
@@ -76,45 +71,20 @@ def _read_file(name: str, encoding: str | None) -> list[Dialogue]:
     return dialogues
 
 
-def _records(data: bytes, name: str, encoding: str | None) -> Iterator[tuple[int, Cells]]:
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise UserError(f"{name}: this is an .xls or a locked workbook: save it as .xlsx or CSV")
-    if data.startswith(b"PK\x03\x04"):
-        return _table_records(workbook_table(data, name, _rate), name)
-    text = decode(data, name, encoding)
-    if re.match(r"\s*(\{|\[\s*\{)", text) or name.lower().endswith(_SUFFIXES[:3]):
-        return ((line, list(record.items())) for line, record in json_records(text, name))
-    return _table_records(csv_table(text, name, _rate), name)
+def _records(name: str, encoding: str | None) -> Iterator[tuple[int, Cells]]:
+    found = table_or_records(read_bytes(name), name, encoding, _rate)
+    if not isinstance(found, Table):
+        yield from ((line, list(record.items())) for line, record in found)
+    elif found.header:
+        _check_keys([(heading, None) for heading in found.header], f"{name}:{found.line}")
+        for line, cells in found.rows:
+            values = (cell if (items := as_list(cell)) is None else items for cell in cells)
+            yield line, list(zip(found.header, values, strict=True))
 
 
 def _rate(headings: list[str]) -> int:
     cells = [(heading, None) for heading in headings]
     return sum(bool(_values(cells, field)) for field in ("dialogue", "summary"))
-
-
-def _table_records(rows: Rows, name: str) -> Iterator[tuple[int, Cells]]:
-    line, header = next(rows, (0, []))
-    if not header:
-        return
-    _check_keys([(heading, None) for heading in header], f"{name}:{line}")
-    width = max(position for position, heading in enumerate(header) if heading) + 1
-    for line, cells in rows:
-        if any(cells[width:]):
-            raise UserError(
-                f"{name}:{line}: this row has more cells than the header: "
-                "put quotes round a cell that holds the separator"
-            )
-        if cells[:width] != header[:width]:  # a header is repeated where files were joined
-            yield line, list(zip(header, map(_cell_value, cells + [""] * width), strict=False))
-
-
-def _cell_value(cell: str) -> Any:
-    if re.fullmatch(r"""\[\s*['"{\[(].*\]""", cell, re.DOTALL):  # a list, as pandas saves it
-        try:
-            return list(ast.literal_eval(cell))
-        except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
-            pass
-    return cell
 
 
 def _values(cells: Iterable[tuple[str, Any]], field: str) -> list[Any]:
@@ -134,7 +104,7 @@ def _check_keys(cells: Cells, place: str) -> None:
         raise UserError(f"{place}: two keys or columns are named like 'dialogue': keep one")
 
 
-def _dialogue(cells: Cells, place: str) -> Dialogue:
+def _dialogue(cells: Cells, default_id: str, place: str) -> Dialogue:
     _check_keys(cells, place)
     given = next(iter(_values(cells, "id")), None)
     summaries = [
@@ -143,15 +113,21 @@ def _dialogue(cells: Cells, place: str) -> Dialogue:
         for item in (value if isinstance(value, list) else [value])
     ]
     [said] = _values(cells, "dialogue")
+    turns = _turns(dialogue_document(said, place))
+    return Dialogue(_text(given, "an id", place) or default_id, turns, [*filter(None, summaries)])
+
+
+def dialogue_document(said: Any, place: str) -> Document:
+    """The value of a "dialogue" key: a chat's text, or a list of its lines or of its turns."""
     if isinstance(said, list):
-        chat = _assembled(_message(item, place) for item in said)
-    else:
-        text = _text(said, "a dialogue", place)
-        if "\\n" in text and not LINE_END.search(text):  # line breaks that an export escaped
-            text = re.sub(r"(?:\\r)?\\n", "\n", text)
-        # Whatever doesn't look like a chat, such as one person's notes, is one here all the same.
-        chat = read_chat(text, place) or _assembled(map(_labelled, LINE_END.split(text)))
-    return Dialogue(_text(given, "an id", place) or place, _turns(chat), [*filter(None, summaries)])
+        if not all(isinstance(item, str) for item in said):
+            return _assembled(_message(item, place) for item in said)
+        said = "\n".join(said)
+    text = _text(said, "a dialogue", place)
+    if _ESCAPED_BREAK.search(text) and not LINE_END.search(text):
+        text = re.sub(r"(?:\\r)?\\n", "\n", text)
+    # Whatever doesn't look like a chat, such as one person's notes, is one here all the same.
+    return read_chat(text, place) or _assembled(map(_labelled, LINE_END.split(text)))
 
 
 def _text(value: Any, what: str, place: str) -> str:
