@@ -130,3 +130,9 @@ def test_average_precision_is_scikit_learns():
     expected = label_ranking_average_precision_score(np.eye(6)[labels], scores)
     assert found.average_precision[0] / 50 == pytest.approx(expected)
     assert found.hits == [(scores.argmax(axis=1) == labels).sum()]
+
+
+@pytest.mark.parametrize("units", [510, 512, 1000])
+def test_a_window_may_hold_hundreds_of_boundaries(units):
+    found = metrics.score([document(units, [0])], [[*range(units)]], "koshorek")
+    assert found.pk == found.windowdiff == found.probes == [units // 2]

@@ -51,7 +51,9 @@ def content_words(text: str, names: Names, own: Container[str] = ()) -> list[str
 def _nouns(tokens: list[str]) -> Iterator[str]:
     for chinese, run in groupby(tokens, is_chinese):
         if chinese:
-            for word in jieba().cut("".join(run)):
+            import rjieba  # jieba's cuts at 15 times its speed; it loads its dictionary on import
+
+            for word in rjieba.cut("".join(run)):
                 kind = word_classes().get(word, "n")  # an unknown word is mostly a name
                 yield word if len(word) > 1 and kind.startswith(("n", "vn")) else ""
         else:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
-from itertools import accumulate, chain
+from itertools import chain
 
 import numpy as np
 
@@ -25,15 +25,8 @@ def score(
     cuts = _Cuts.of(gold, predicted, by_word)
     window = _window_sizes(cuts.lengths, cuts.per_document(cuts.gold) + 1, convention)
     probes = np.maximum(cuts.lengths - window, 0)
-
-    # A probe compares two places, a window apart. Those that leave their document are masked.
-    near = np.arange(len(cuts.gold))
-    far = near + np.repeat(window, cuts.lengths)
-    inside = far < np.repeat(cuts.offsets[1:], cuts.lengths)
-    far = np.where(inside, far, near)
-    in_gold, in_predicted = (
-        running[far] - running for running in (cuts.gold.cumsum(), cuts.predicted.cumsum())
-    )
+    in_gold = cuts.spanned(cuts.gold, window, probes)
+    in_predicted = cuts.spanned(cuts.predicted, window, probes)
     return Windows(
         probes=probes.tolist(),
         pk=cuts.per_document((in_gold > 0) != (in_predicted > 0)).tolist(),
@@ -102,36 +95,56 @@ class _Cuts:
 
     @classmethod
     def of(cls, gold: Sequence[Segmented], predicted: Sequence[list[int]], by_word: bool) -> _Cuts:
-        sizes, gold_starts, predicted_starts = [], [], []
-        for document, starts in zip(gold, predicted, strict=True):
-            units = len(document.units)
-            if starts and not 0 <= min(starts) <= max(starts) < max(units, 1):
-                raise ValueError(f"a predicted start lies outside document '{document.id}'")
-            if by_word:
-                places = [0, *accumulate(map(_word_count, document.units))]
-                sizes.append(places[-1])
-                gold_starts.append([places[start] for start in document.starts])
-                predicted_starts.append([places[start] for start in starts])
-            else:
-                sizes.append(units)
-                gold_starts.append(document.starts)
-                predicted_starts.append(starts)
-        lengths = np.array(sizes, dtype=np.int64)
+        if len(gold) != len(predicted):
+            raise ValueError(f"{len(gold)} documents have {len(predicted)} predictions")
+        lengths = _lengths([document.units for document in gold])
+        sections = [document.sections for document in gold]
+        gold_starts = np.fromiter([each.start for own in sections for each in own], np.int64)
+        starts = np.fromiter(chain.from_iterable(predicted), np.int64)
+        owners = _owners(predicted)
+        if len(outside := owners[(starts < 0) | (starts >= np.maximum(lengths, 1)[owners])]):
+            raise ValueError(f"a predicted start lies outside document '{gold[outside[0]].id}'")
+
         offsets = np.concatenate([[0], lengths.cumsum()])
-        return cls(
-            lengths, offsets, _marks(gold_starts, offsets), _marks(predicted_starts, offsets)
-        )
+        places = [
+            (local + offsets[owner])[local > 0]
+            for local, owner in ((gold_starts, _owners(sections)), (starts, owners))
+        ]
+        if by_word:
+            words = np.cumsum([0, *(_word_count(unit) for each in gold for unit in each.units)])
+            offsets, places = words[offsets], [words[own] for own in places]
+        marks = np.zeros((2, offsets[-1]), dtype=bool)
+        marks[0, places[0]] = marks[1, places[1]] = True
+        return cls(np.diff(offsets), offsets, *marks)
 
     def per_document(self, flags: np.ndarray) -> np.ndarray:
-        return np.diff(np.flatnonzero(flags).searchsorted(self.offsets))
+        counts, filled = np.zeros(len(self.lengths), np.int64), self.lengths > 0
+        counts[filled] = np.add.reduceat(flags, self.offsets[:-1][filled], dtype=np.int32)
+        return counts
+
+    def spanned(self, marks: np.ndarray, window: np.ndarray, probes: np.ndarray) -> np.ndarray:
+        """For the probe from each place, the boundaries up to a window on. 0 where there is none.
+
+        Each boundary raises a run of probes, so only the ends of those runs are worked out.
+        """
+        places = np.flatnonzero(marks)
+        counts = np.diff(places.searchsorted(self.offsets))
+        first = self.offsets[:-1].repeat(counts)
+        # The sums stay between 0 and the window, so steps that wrap round do no harm.
+        steps = np.zeros(len(marks), np.min_scalar_type(window.max(initial=0)))
+        one = steps.dtype.type(1)
+        np.add.at(steps, np.maximum(places - window.repeat(counts), first), one)
+        np.subtract.at(steps, np.minimum(places, first + probes.repeat(counts)), one)
+        return steps.cumsum(dtype=steps.dtype)
 
 
-def _marks(starts: list[list[int]], offsets: np.ndarray) -> np.ndarray:
-    local = np.fromiter(chain.from_iterable(starts), dtype=np.int64)
-    places = local + np.repeat(offsets[:-1], [len(found) for found in starts])
-    marks = np.zeros(offsets[-1], dtype=bool)
-    marks[places[local > 0]] = True
-    return marks
+def _lengths(lists: Sequence[Sized]) -> np.ndarray:
+    return np.fromiter(map(len, lists), np.int64)
+
+
+def _owners(lists: Sequence[Sized]) -> np.ndarray:
+    """For each item of the lists end to end, the number of its list."""
+    return np.arange(len(lists)).repeat(_lengths(lists))
 
 
 def _word_count(unit: str) -> int:
