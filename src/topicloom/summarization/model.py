@@ -50,7 +50,9 @@ class Model:
     ) -> Model:
         """With new graph modules. The backbone is the settings', or that of a saved model."""
         name = str(folder / _BACKBONE) if folder else settings.backbone
-        return cls(Network(load_seq2seq(name), settings), load_tokenizer(name), settings, device)
+        network = Network(load_seq2seq(name), settings)
+        network.suit(device)
+        return cls(network, load_tokenizer(name), settings, device)
 
     @classmethod
     def load(cls, folder: Path, device: torch.device) -> Model:

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 from torch import Tensor, nn
+from transformers import PreTrainedModel
 from transformers.modeling_outputs import BaseModelOutput
 
 from topicloom.errors import UserError
 from topicloom.summarization.beams import shared_cross_attention
 from topicloom.summarization.examples import Batch
 from topicloom.summarization.settings import DecodingSettings, ModelSettings
+from topicloom.training.devices import quickest_dtype
 
 if TYPE_CHECKING:
     from topicloom.summarization.fusion import GraphModules
@@ -32,6 +34,14 @@ class Network(nn.Module):
             if config.model_type != "bart":
                 raise UserError(f"graphs need a BART model, and {settings.backbone} is not one")
             self.graphs = GraphModules(settings, config.d_model, config.decoder_layers)
+
+    def suit(self, device: torch.device) -> None:
+        """In bfloat16 on a CPU, plain matrix products attend several times faster than torch's
+        fused kernel."""
+        if device.type == "cpu" and quickest_dtype(device) == torch.bfloat16:
+            for part in self.backbone.modules():
+                if isinstance(part, PreTrainedModel):  # T5's stacks each have their own config
+                    part.set_attn_implementation("eager")
 
     def read(self, text: Mapping[str, Tensor]) -> Tensor:
         return self.backbone.get_encoder()(**text).last_hidden_state
