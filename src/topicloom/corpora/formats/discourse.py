@@ -27,7 +27,7 @@ def sentence(id: str, edus: Iterable[list[str]]) -> Segmented:
     return builder.document
 
 
-def _gum_splits(file: Path) -> dict[str, Split | None]:
+def gum_splits(file: Path) -> dict[str, Split | None]:
     if not file.is_file():
         raise UserError(f"{file}: GUM's list of splits is missing")
     splits: dict[str, Split | None] = {}
@@ -46,7 +46,7 @@ def _gum_edus(file: Path) -> Iterator[tuple[str, list[str]]]:
 
 
 def _read_gum(inputs: Inputs) -> Iterator[Row]:
-    splits = _gum_splits(inputs.root / "splits.md")
+    splits = gum_splits(inputs.root / "splits.md")
     for file in inputs.files():
         blanked = file.name.startswith("GUM_reddit")  # its words are all underscores
         if file.suffix == ".rsd" and not blanked and (split := splits.get(file.stem)):

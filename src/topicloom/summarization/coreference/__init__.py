@@ -1,0 +1,1 @@
+"""Which words of a dialogue refer to the same person or thing."""
