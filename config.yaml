@@ -382,6 +382,7 @@ presets:
       test: [chats, debates]
       discourse_corpus: chats
       scored_stages: [discourse]
+      discourse: {networks: 1, steps: 100, trees: 50}
       run: [lead3, bart, both, topics, sequential, random]
       in_domain_only: [topics, sequential, random]
       model: {graph_width: 32, decoding: {beams: 2, max_tokens: 32}}

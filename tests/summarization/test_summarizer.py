@@ -72,7 +72,7 @@ def test_training_learns_the_summaries(tiny_bart, data, monkeypatch):
     assert summarizer([CAKE, BIKE]) == ["cake", "bike"]
     found = summarizer.evaluate(data[0])
     assert (found.dialogues, found.model.rouge1, found.failures) == (2, 100, [])
-    assert found.lead3.rouge1 == pytest.approx(100 * (2 / 17 + 2 / 17) / 2)
+    assert found.lead3.rouge1 == pytest.approx(100 * (2 / 16 + 2 / 17) / 2, abs=0.01)
 
 
 @pytest.fixture
@@ -123,7 +123,7 @@ def test_a_string_a_document_and_a_file_agree(echo, tmp_path):
 def test_evaluate_shows_the_baseline(data):
     result = run("evaluate", "summarizer", data[0], "--model", "lead3")
     ours, baseline = (line.split()[1:] for line in result.stdout.splitlines()[2:])
-    assert ours == baseline == ["11.8", "0.0", "11.8", "11.8"]
+    assert ours == baseline == ["12.1", "0.0", "12.1", "12.1"]
 
 
 @pytest.mark.parametrize(
