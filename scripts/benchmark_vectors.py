@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
-from topicloom.segmentation.benchmark.tools import distil
+from topicloom.benchmark.bench import release
+from topicloom.benchmark.peers import distil
 from topicloom.workflow.jobs import job
 
 with job(snakemake):
-    distil(Path(snakemake.output[0]))
+    release("model2vec")  # says how to install it
+    distil(snakemake.params.encoder, Path(snakemake.output[0]))

@@ -1,0 +1,1 @@
+"""The workflow's `benchmark` target: what every feature costs, beside its peers."""
