@@ -32,6 +32,21 @@ def test_evaluate_shows_the_baseline_and_the_convention(data):
     assert "sector convention" in table and "no boundaries" in table
 
 
+def test_labelled_data_in_a_named_encoding(tmp_path):
+    (tmp_path / "a.md").write_text("# A\n\nOne. Two.\n\n# B\n\nThree. Four.", "utf-16-be")
+    arguments = "evaluate", "segmenter", tmp_path / "a.md", "--model", "no_boundaries"
+    assert "--encoding" in run(*arguments).stderr
+    assert "1 documents" in run(*arguments, "--encoding", "utf-16-be").stdout
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_labelled_data_as_one_json_array(data, encoding):
+    records = [json.loads(line) for line in data.read_text().splitlines()]
+    data.with_suffix(".json").write_text(json.dumps(records, indent=1), encoding)
+    segmenter = Segmenter.load("no_boundaries")
+    assert segmenter.evaluate(data.with_suffix(".json")) == segmenter.evaluate(data)
+
+
 def test_unlabelled_data_is_refused():
     result = run("evaluate", "segmenter", FORMS / "one_block.txt", "--model", "c99")
     assert result.exit_code == 1 and "no segments are marked" in result.stderr

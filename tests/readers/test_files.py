@@ -125,6 +125,12 @@ def test_a_json_array_holds_documents_with_ids_of_their_own():
     ]
 
 
+def test_a_json_array_of_turns_is_one_conversation():
+    said = [{"role": "user", "content": "Tea?"}, {"speaker": "Bob", "text": "Yes."}]
+    for value in (said, {"dialogue": said}, {"dialogue": [["user", "Tea?"], "Bob: Yes."]}):
+        assert turns(json.dumps(value)) == [("user", "Tea?"), ("Bob", "Yes.")]
+
+
 def test_a_folder_is_read_without_hidden_and_lock_files(tmp_path):
     for name in ("b.txt", "a/c.txt", ".git/config", "~$kb.xlsx", "a/.DS_Store"):
         (tmp_path / name).parent.mkdir(exist_ok=True)

@@ -110,6 +110,10 @@ def test_slack_shows_only_a_time_above_a_further_message():
     assert turns(one(text)) == [("ann", "Thanks\nAll of you."), ("bob", "7:40"), ("ann", "OK")]
 
 
+def test_a_name_with_other_spaces_or_accents_is_the_same_person():
+    assert one("Zoë Li: Hi.\nBob: Hello.\nZoe\u0308\xa0Li: Bye.").speakers == ["Zoë Li", "Bob"]
+
+
 def test_a_message_that_is_a_time_stays_a_message():
     said = [("Ann", "Look"), ("Tom", "2:43"), ("Ann", "Oh"), ("Bo", "Hm"), ("Tom", "3:03")]
     said += [("Ann", "Wow"), ("Bo", "Yes"), ("Ann", "No")]

@@ -31,6 +31,7 @@ _DATA = click.Path(exists=True, path_type=Path)
     "--epochs", type=click.IntRange(1), metavar="N", help="Passes over the data, at most."
 )
 @common.seed_option
+@common.encoding_option
 @common.device_option
 def train(
     data: Path,
@@ -39,6 +40,7 @@ def train(
     model: str,
     epochs: int | None,
     seed: int,
+    encoding: str | None,
     device: Device,
 ) -> None:
     """Train a segmenter on your own documents.
@@ -50,7 +52,9 @@ def train(
     from topicloom.training.folders import check_target
 
     check_target(out)
-    Segmenter.train(data, dev, model=model, device=device, seed=seed, epochs=epochs).save(out)
+    Segmenter.train(
+        data, dev, model=model, device=device, seed=seed, epochs=epochs, encoding=encoding
+    ).save(out)
     click.echo(printable(f"Saved the model in {out}. Pass that folder as --model."), err=True)
 
 
@@ -66,9 +70,16 @@ def train(
 )
 @common.format_option("text", "jsonl")
 @common.output_option
+@common.encoding_option
 @common.device_option
 def evaluate(
-    data: Path, model: str, convention: Convention, form: str, output: Path | None, device: Device
+    data: Path,
+    model: str,
+    convention: Convention,
+    form: str,
+    output: Path | None,
+    encoding: str | None,
+    device: Device,
 ) -> None:
     """Score a segmenter on labelled documents, beside not cutting at all.
 
@@ -77,7 +88,7 @@ def evaluate(
     from topicloom.segmentation.segmenter import Segmenter
 
     with common.Batch([str(data)]).writing(output) as stream:
-        found = Segmenter.load(model, device).evaluate(data, convention)
+        found = Segmenter.load(model, device).evaluate(data, convention, encoding)
         stream.write(json_line(asdict(found)) if form == "jsonl" else _table(found, model, data))
 
 

@@ -9,9 +9,9 @@ from topicloom.corpora.formats.base import Inputs, load_format
 from topicloom.corpora.prepare import outline
 from topicloom.documents import Segmented
 from topicloom.errors import UserError
-from topicloom.readers.text import decode
 
 _BY_SUFFIX = {
+    ".json": "jsonl",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".md": "markdown",
@@ -20,23 +20,27 @@ _BY_SUFFIX = {
 }
 _BY_CONTENT = {
     "wiki727k": re.compile(r"^========,\d", re.M),
-    "jsonl": re.compile(r'\A\s*\{\s*"'),
+    "jsonl": re.compile(r'\A[\s\[]*\{\s*"'),
     "ref": re.compile(r"^={8,}\s*(?:;|$)", re.M),
     "wikitext": re.compile(r"^==.+==\s*$", re.M),
 }
 
 
 def read_segmented(
-    path: Path | str, format: str | None = None, language: str | None = None, depth: int = 1
+    path: Path | str,
+    format: str | None = None,
+    language: str | None = None,
+    depth: int = 1,
+    encoding: str | None = None,
 ) -> list[Segmented]:
     """Every document at `path`, with its lead, and with headings down to `depth` as boundaries.
 
     Without `format`, each file's suffix or content tells which it has.
     """
-    inputs = Inputs(Path(path), language=language)
+    inputs = Inputs(Path(path), language=language, encoding=encoding)
     try:
         if format is None:
-            documents = [each for file in inputs.files() for each in _read_file(file, language)]
+            documents = [each for file in inputs.files() for each in _read_file(file, inputs)]
         else:
             documents = [document for _, document in load_format(format).read(inputs)]
     except OSError as error:
@@ -47,16 +51,16 @@ def read_segmented(
     return documents
 
 
-def _read_file(file: Path, language: str | None) -> Iterator[Segmented]:
-    for _, document in load_format(_format_of(file)).read(Inputs(file, language=language)):
+def _read_file(file: Path, inputs: Inputs) -> Iterator[Segmented]:
+    for _, document in load_format(_format_of(file, inputs)).read(replace(inputs, root=file)):
         named_after_file = re.fullmatch(rf"{re.escape(file.name)}(:\d+)?", document.id)
         yield replace(document, id=str(file.parent / document.id)) if named_after_file else document
 
 
-def _format_of(file: Path) -> str:
+def _format_of(file: Path, inputs: Inputs) -> str:
     if file.suffix.lower() in _BY_SUFFIX:
         return _BY_SUFFIX[file.suffix.lower()]
-    text = decode(file.read_bytes(), str(file))
+    text = inputs.text(file)
     for name, mark in _BY_CONTENT.items():
         if mark.search(text):
             return name

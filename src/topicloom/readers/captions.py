@@ -17,7 +17,7 @@ _LONG_PAUSE_S = 1.5
 _HOLD_S = 0.05  # rolling captions repeat a line for 10 ms
 _MAX_SECONDS = 10**10
 
-_VOICE = re.compile(r"<v(?:\.[^\s<>]+)?\s+([^<>]+)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]+)?\s++([^<>]++)>")
 _INLINE_TIME = re.compile(r"<\d[\d:.]+>")
 _TAG = re.compile(
     r"</?(?:[bcisuv]|ruby|rt|lang|font|span)(?:[.\s][^<>]*)?>|<\d[\d:.]+>|\{\\[^{}]*\}",

@@ -34,7 +34,7 @@ def read_json_export(value: Any, name: str) -> Document | None:
         case _:
             return None
     try:
-        return _document(name, kind, sorted(entries, key=lambda entry: entry.seconds))
+        return _document(name, kind, [*entries])
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise UserError(
             f"{name}: a message of this {kind.title()} export lacks its sender, text or time"
@@ -52,9 +52,10 @@ def read_telegram_page(source: str, name: str) -> Document | None:
         if sender := message.css_first(".message > .body > .from_name"):
             speaker = sender.text(deep=False).strip()
         text, date = message.css_first(".text"), message.css_first(".date[title]")
+        shown = (date.attributes["title"] if date else None) or ""
         try:
-            time = datetime.strptime(date.attributes["title"][:19], "%d.%m.%Y %H:%M:%S")  # type: ignore[union-attr,index]
-        except (AttributeError, TypeError, ValueError):
+            time = datetime.strptime(shown[:19], "%d.%m.%Y %H:%M:%S")
+        except ValueError:
             return None
         entries.append(_Entry(speaker, text.text() if text else "", time.timestamp()))
     return _document(name, "telegram", entries) if entries else None
@@ -71,7 +72,7 @@ def _slack(messages: list[Any]) -> Iterator[_Entry]:
         sign, target, label = markup.groups()
         return sign.replace("!", "@") + (label or names.get(target) or target)
 
-    for message in messages:
+    for message in sorted(messages, key=lambda message: float(message["ts"])):
         user = message.get("user")
         speaker = names.get(user) or message.get("username") or user or message.get("bot_id")
         text = html.unescape(_SLACK_MARKUP.sub(shown, message.get("text", "")))
@@ -105,6 +106,6 @@ def _document(name: str, kind: str, entries: list[_Entry]) -> Document:
             dropped.append(Dropped("system message", text.strip()))
         elif text := text.strip():
             paused = before is not None and seconds - before >= _LONG_PAUSE_S
-            messages.append(Message(" ".join(speaker.split()), text, paused))
+            messages.append(Message(speaker, text, paused))
             before = seconds
     return assemble(name, kind, messages, dropped, "\n")

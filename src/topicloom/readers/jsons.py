@@ -39,6 +39,13 @@ def json_records(text: str, name: str) -> Records:
         yield line, record
 
 
+def scalar_text(value: Any, what: str, place: str) -> str:
+    """A string, a number or null, as trimmed text."""
+    if isinstance(value, list | tuple | dict | bool):
+        raise UserError(f"{place}: {what} must be text, not {str(value)[:60]}")
+    return "" if value is None or value != value else str(value).strip()  # pandas saves NaN
+
+
 def default_ids(name: str, lines: Sequence[int]) -> list[str]:
     """The file's name, and if it holds several records their line, or on a shared line number."""
     numbers = lines if len(set(lines)) == len(lines) else range(1, len(lines) + 1)

@@ -1,6 +1,5 @@
 """Knowledge bases: CCKS kb.json, JSON Lines, CSV and xlsx."""
 
-import json
 import logging
 import math
 import re
@@ -12,7 +11,7 @@ from pathlib import PurePath
 from typing import Any
 
 from topicloom.errors import UserError
-from topicloom.readers.jsons import Records, is_json, json_records
+from topicloom.readers.jsons import Records, is_json, json_records, scalar_text
 from topicloom.readers.sheets import Table, as_list, table_or_records
 from topicloom.readers.source import as_text
 
@@ -160,11 +159,7 @@ def _split(cell: str, name: str, commas: bool) -> Iterable[Any]:
 
 def _entity(record: dict[str, Any], place: str) -> Entity:
     def text(field: str, value: Any) -> str:
-        if isinstance(value, str):
-            return value.strip()
-        if isinstance(value, list | dict | bool):
-            raise UserError(f"{place}: '{field}' must be text, not {json.dumps(value)[:60]}")
-        return "" if value is None or value != value else str(value)  # pandas saves NaN for none
+        return value.strip() if isinstance(value, str) else scalar_text(value, f"'{field}'", place)
 
     def texts(field: str, values: Any) -> list[str]:
         cleaned = (text(field, value) for value in values)

@@ -34,7 +34,7 @@ _TEXT = r"\s*(?P<text>.*)"
 # Headers whose punctuation sets the name apart. They are compiled when first needed.
 _HEADERS = [
     rf"{_NAME}\s[—–-]\s{WORDED_STAMP}",  # Discord
-    rf"{_NAME}(?:\s\s+|\t){WORDED_STAMP}",  # Otter, Teams, Slack
+    rf"{_NAME}(?:\s\s++|\t){WORDED_STAMP}",  # Otter, Teams, Slack
     rf"{_NAME}(?:,|(?P<colon>:))?\s+[\[(]{WORDED_STAMP}[\])](?:(?(colon)|:){_TEXT})?",  # Telegram
     rf"\[{_NAME}\]\s{STAMP}",  # Zoom's saved captions
     rf"{STAMP}\s+From\s+{_NAME}(?:\s+[Tt]o\s.{{1,80}}?)?\s?:{_TEXT}",  # Zoom's chat

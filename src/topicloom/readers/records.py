@@ -5,17 +5,16 @@ from typing import Any
 from topicloom.documents import Block, Document
 from topicloom.errors import UserError
 from topicloom.readers.captions import read_whisper, whisper_segments
-from topicloom.readers.chats import read_chat
 from topicloom.readers.exports import read_json_export
 from topicloom.readers.jsons import default_ids, json_values
 from topicloom.readers.markdown import read_plain
-from topicloom.readers.transcripts import Message, assemble
+from topicloom.readers.turns import read_turns
 
 _KEYS = ("sentences", "segments", "text", "dialogue")
 
 
 def read_json(text: str, name: str) -> list[Document]:
-    """A document for each object, or one for an array of timed segments or of chat messages."""
+    """A document for each object, or one for an array of timed segments, messages or turns."""
     records = list(json_values(text, name))
     if not records:
         raise UserError(f"{name}: this JSON holds no object")
@@ -23,6 +22,8 @@ def read_json(text: str, name: str) -> list[Document]:
         values = [value for _, value in records]
         if whole := _recording_or_export(values, name):
             return [whole]
+        if isinstance(values[0], dict) and values[0].keys() & {"speaker", "role"}:
+            return [read_turns(values, name, name)]
     ids = default_ids(name, [line for line, _ in records])
     return [
         _document(record, default_id, f"{name}:{line}")
@@ -49,7 +50,7 @@ def _document(record: Any, default_id: str, place: str) -> Document:
             '"text", "sentences", "segments" or "dialogue" in each object'
         )
     if record.keys() & _KEYS == {"dialogue"}:
-        return _dialogue(record["dialogue"], name, place)
+        return read_turns(record["dialogue"], name, place)
     if isinstance(text := record.get("text"), str) and "sentences" not in record:
         return read_plain(text, name)
     sentences = record.get("sentences")
@@ -66,21 +67,3 @@ def _document(record: Any, default_id: str, place: str) -> Document:
         blocks.append(Block(position, position + len(sentence), "sentence"))
         position += len(sentence) + 1
     return Document(name, "\n".join(sentences), "sentences", blocks)
-
-
-def _dialogue(value: Any, name: str, place: str) -> Document:
-    if isinstance(value, list) and all(isinstance(line, str) for line in value):
-        value = "\n".join(value)
-    if isinstance(value, str):
-        return read_chat(value, name) or Document(name, value)
-    messages = []
-    for turn in value if isinstance(value, list) else [None]:
-        match turn:
-            case {"speaker": str(speaker), "text": str(text)} if speaker.strip():
-                messages.append(Message(speaker.strip(), text.strip()))
-            case _:
-                raise UserError(
-                    f'{place}: "dialogue" must be a string, a list of lines, '
-                    'or a list of {"speaker", "text"}'
-                )
-    return assemble(name, "chat", messages, [], "\n")

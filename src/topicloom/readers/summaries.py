@@ -8,11 +8,10 @@ from typing import Any
 
 from topicloom.documents import Dialogue, Document, Turn
 from topicloom.errors import UserError
-from topicloom.readers.chats import read_chat
-from topicloom.readers.jsons import SUFFIXES, default_ids
+from topicloom.readers.jsons import SUFFIXES, default_ids, scalar_text
 from topicloom.readers.sheets import Table, as_list, table_or_records
-from topicloom.readers.source import LINE_END, files_in, read_bytes
-from topicloom.readers.transcripts import Message, assemble, split_label
+from topicloom.readers.source import files_in, read_bytes
+from topicloom.readers.turns import read_turns
 
 log = logging.getLogger(__name__)
 
@@ -23,10 +22,7 @@ _HEADINGS = {
     "id": re.compile(r"id|fname"),
     "dialogue": re.compile(r"dialog(ue)?s?|conversations?|chat|transcript"),
     "summary": re.compile(r"summary\d*|summaries"),
-    "speaker": re.compile(r"speaker|name|author|sender|from|role"),
-    "text": re.compile(r"text|content|utterance|message|value"),
 }
-_ESCAPED_BREAK = re.compile(r"\\n[^\\:]{1,60}: ")  # before a name, as some exports write it
 _TRAINING = re.compile(r"(?<![a-z])train(ing)?(?![a-z])")
 _HELD_OUT = re.compile(r"(?<![a-z])(test|dev|val|valid|validation)(?![a-z])")
 
@@ -108,54 +104,13 @@ def _dialogue(cells: Cells, default_id: str, place: str) -> Dialogue:
     _check_keys(cells, place)
     given = next(iter(_values(cells, "id")), None)
     summaries = [
-        " ".join(_text(item, "a summary", place).split())
+        " ".join(scalar_text(item, "a summary", place).split())
         for value in _values(cells, "summary")
         for item in (value if isinstance(value, list) else [value])
     ]
     [said] = _values(cells, "dialogue")
-    turns = _turns(dialogue_document(said, place))
-    return Dialogue(_text(given, "an id", place) or default_id, turns, [*filter(None, summaries)])
-
-
-def dialogue_document(said: Any, place: str) -> Document:
-    """The value of a "dialogue" key: a chat's text, or a list of its lines or of its turns."""
-    if isinstance(said, list):
-        if not all(isinstance(item, str) for item in said):
-            return _assembled(_message(item, place) for item in said)
-        said = "\n".join(said)
-    text = _text(said, "a dialogue", place)
-    if _ESCAPED_BREAK.search(text) and not LINE_END.search(text):
-        text = re.sub(r"(?:\\r)?\\n", "\n", text)
-    # Whatever doesn't look like a chat, such as one person's notes, is one here all the same.
-    return read_chat(text, place) or _assembled(map(_labelled, LINE_END.split(text)))
-
-
-def _text(value: Any, what: str, place: str) -> str:
-    if isinstance(value, list | tuple | dict | bool):
-        raise UserError(f"{place}: {what} must be text, not {str(value)[:60]}")
-    return "" if value is None or value != value else str(value).strip()  # pandas saves NaN
-
-
-def _labelled(line: str) -> Message:
-    return Message(*(split_label(line.strip()) or (None, line.strip())))
-
-
-def _message(item: Any, place: str) -> Message:
-    if isinstance(item, str):
-        return _labelled(item)
-    if isinstance(item, dict):
-        cells = [(str(key), value) for key, value in item.items()]
-        item = [*_values(cells, "speaker")[:1], *_values(cells, "text")[:1]]
-    if not (isinstance(item, list | tuple) and len(item) == 2):
-        raise UserError(
-            f'{place}: a turn must be "Name: text", ["Name", "text"] or '
-            '{"speaker": "Name", "text": "text"}'
-        )
-    return Message(_text(item[0], "a speaker", place), _text(item[1], "a turn", place))
-
-
-def _assembled(messages: Iterable[Message]) -> Document:
-    return assemble("", "chat", messages, [], "\n")
+    name = scalar_text(given, "an id", place) or default_id
+    return Dialogue(name, _turns(read_turns(said, name, place)), [*filter(None, summaries)])
 
 
 def _turns(chat: Document) -> list[Turn]:

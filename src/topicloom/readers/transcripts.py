@@ -1,6 +1,7 @@
 """Putting what people said together as a document, for captions and chats alike."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
@@ -56,7 +57,8 @@ def assemble(
     speaker = None
     spoken = []
     for message in messages:
-        speaker = message.speaker or speaker
+        # One person, whether the name was typed or pasted with other spaces and accents.
+        speaker = " ".join(unicodedata.normalize("NFC", message.speaker or "").split()) or speaker
         if message.text:
             spoken.append((speaker, message))
     lines, blocks, turns, cues, pauses = [], [], [], [], []

@@ -4,13 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain, filterfalse
+from itertools import accumulate, chain, filterfalse
 
 import numpy as np
 from stopwordsiso import stopwords
 
 from topicloom.chinese import simplified
-from topicloom.encoders.words import jieba
 
 COUNT = 5
 _NEIGHBOURS = 200  # segments compared with one another, which bounds the memory of a long text
@@ -74,18 +73,18 @@ def _terms(text: str, language: str) -> Counter[bytes]:
 
 def _chinese_words(text: str) -> Counter[bytes]:
     """The dictionary's words, and what jieba takes for a new word if it comes again."""
+    import rjieba
+
     text = " ".join(_HAN.findall(text))
-    found = Counter(
-        (text[start:end], word)
-        for word, start, end in jieba().tokenize(simplified(text))
-        if len(word) > 1 and word.encode() not in _stop_words("zh")
-    )
+    plain = simplified(text)
+    words, known = rjieba.cut(plain, True), set(rjieba.cut(plain, False))
+    counts = Counter(words)
     return Counter(
-        {
-            spelling.encode(): count
-            for (spelling, word), count in found.items()
-            if count > 1 or jieba().get_FREQ(word)
-        }
+        text[end - len(word) : end].encode()
+        for word, end in zip(words, accumulate(map(len, words)), strict=True)
+        if len(word) > 1
+        and (word in known or counts[word] > 1)
+        and word.encode() not in _stop_words("zh")
     )
 
 

@@ -15,6 +15,7 @@ import numpy as np
 from topicloom.documents import Document, Segment, Segmented
 from topicloom.errors import UserError
 from topicloom.readers.markdown import read_plain
+from topicloom.readers.source import not_text
 from topicloom.readers.units import Units, split_units
 from topicloom.segmentation.cutting import Places, choose, weigh
 from topicloom.segmentation.keywords import keywords
@@ -134,7 +135,7 @@ class Segmenter:
         if isinstance(texts, str | Document):
             return self([texts], segments=segments, max_chars=max_chars)[0]
         if not isinstance(texts, Iterable):
-            raise _not_text(texts)
+            raise not_text(texts)
         return [analysis.cut(segments, max_chars) for analysis in self.analyse(texts)]
 
     def analyse(self, texts: Iterable[str | Document]) -> Iterator[Analysis]:
@@ -142,7 +143,7 @@ class Segmenter:
         batch, size = [], 0
         for text in texts:
             if not isinstance(text, str | Document):
-                raise _not_text(text)
+                raise not_text(text)
             document = read_plain(text, "text") if isinstance(text, str) else text
             units = split_units(document)
             batch.append((document, units))
@@ -179,20 +180,24 @@ class Segmenter:
         device: Device = "auto",
         seed: int = 0,
         epochs: int | None = None,
+        encoding: str | None = None,
     ) -> Segmenter:
         """Train on a file or folder of labelled documents. `dev` tunes the threshold."""
         from topicloom.segmentation.custom import train_predictor
 
-        training, held_out = _labelled(data), None if dev is None else _labelled(dev)
+        training = _labelled(data, encoding)
+        held_out = None if dev is None else _labelled(dev, encoding)
         return cls(
             train_predictor(
                 training, held_out, model=model, device=device, seed=seed, epochs=epochs
             )
         )
 
-    def evaluate(self, data: Labelled, convention: Convention = "koshorek") -> Evaluation:
+    def evaluate(
+        self, data: Labelled, convention: Convention = "koshorek", encoding: str | None = None
+    ) -> Evaluation:
         """Score the model on labelled documents, beside not cutting at all."""
-        gold = _labelled(data)
+        gold = _labelled(data, encoding)
         predicted = [prediction.starts for prediction in self._predict(gold)]
         return Evaluation(
             len(gold),
@@ -205,10 +210,6 @@ class Segmenter:
         from topicloom.segmentation.loading import save_predictor
 
         save_predictor(self.predictor, Path(folder))
-
-
-def _not_text(value: object) -> UserError:
-    return UserError(f"expected a string or a document from read(path), not {type(value).__name__}")
 
 
 def _batches_of_parts(
@@ -245,10 +246,12 @@ def _without_names_and_code(document: Document) -> str:
     return "".join([*pieces, document.text[position:]])
 
 
-def _labelled(data: Labelled) -> list[Segmented]:
+def _labelled(data: Labelled, encoding: str | None) -> list[Segmented]:
     from topicloom.corpora.reading import read_segmented
 
-    documents = read_segmented(data) if isinstance(data, str | Path) else list(data)
+    if isinstance(data, str | Path):
+        return read_segmented(data, encoding=encoding)
+    documents = list(data)
     if not documents or not all(isinstance(doc, Segmented) and doc.sections for doc in documents):
         raise UserError("expected labelled documents: a path, or `Segmented` objects with sections")
     return documents

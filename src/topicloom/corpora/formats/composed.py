@@ -69,7 +69,7 @@ def _read_clean_choi(inputs: Inputs) -> Iterator[Row]:
     # Choi's segments are openings of Brown texts, so the longest of each holds all the others.
     longest: dict[str, Segmented] = {}
     for file in inputs.files():
-        document = read_ref(file, inputs.name(file))
+        document = read_ref(file, inputs)
         for start, end in document.spans:
             known = longest.get(document.units[start])
             if known is None or len(known.units) < end - start:

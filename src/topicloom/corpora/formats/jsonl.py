@@ -22,7 +22,7 @@ def _read(inputs: Inputs) -> Iterator[Row]:
     for file in inputs.files():
         name = inputs.name(file)
         split = split_named_in(*name.split("/")[:-1], file.stem)
-        for number, line in read_json_lines(file, _LINE):
+        for number, line in read_json_lines(file, _LINE, inputs.encoding):
             labels = [""] * len(line.segments) if line.labels is None else line.labels
             if len(labels) != len(line.segments):
                 counts = f"{len(labels)} labels for {len(line.segments)} segments"

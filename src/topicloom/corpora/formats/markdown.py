@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
-from pathlib import Path
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -13,7 +12,6 @@ from markdown_it.token import Token
 from topicloom.corpora.formats.base import Builder, Format, Inputs, Row
 from topicloom.documents import Segmented
 from topicloom.readers.sentences import sentence_spans
-from topicloom.readers.text import decode
 
 BOILERPLATE_PAGES = 3  # a paragraph on this many pages, numbers aside, is boilerplate
 BOILERPLATE_BYTES = 30  # unless it is shorter than this, like "For example:"
@@ -57,9 +55,9 @@ def _block(level: int, tokens: list[Token]) -> Block:
     return block
 
 
-def read_blocks(file: Path) -> list[Block]:
+def read_blocks(source: str) -> list[Block]:
     """The headings and paragraphs, list items among them. Code, tables and HTML are left out."""
-    text = _CONTAINER.sub("", _FRONT_MATTER.sub("", decode(file.read_bytes(), str(file))))
+    text = _CONTAINER.sub("", _FRONT_MATTER.sub("", source))
     return [
         _block(int(opener.tag[1]) if opener.type == "heading_open" else 0, inline.children or [])
         for opener, inline in pairwise(_PARSER.parse(text))
@@ -97,11 +95,12 @@ def _wording(block: Block) -> int:
 def _read(inputs: Inputs) -> Iterator[Row]:
     files = inputs.shuffled_files()
     pages: Counter[int] = Counter()
-    for blocks in map(read_blocks, files):
+    for blocks in map(read_blocks, map(inputs.text, files)):
         long = (block for block in blocks if len(block.text.encode()) >= BOILERPLATE_BYTES)
         pages.update(set(map(_wording, long)))
     for file in files:
-        blocks = [b for b in read_blocks(file) if b.level or pages[_wording(b)] < BOILERPLATE_PAGES]
+        blocks = read_blocks(inputs.text(file))
+        blocks = [b for b in blocks if b.level or pages[_wording(b)] < BOILERPLATE_PAGES]
         yield None, page(inputs.name(file), blocks, inputs.language)
 
 

@@ -6,14 +6,13 @@ from pathlib import Path
 
 from topicloom.corpora.formats.base import Builder, Format, Inputs, Row, split_named_in
 from topicloom.documents import Segmented
-from topicloom.readers.text import decode
 
 _SEPARATOR = re.compile(r"={8,}\s*(?:;([^;]*).*)?")  # WikiSection's copy has a label after it
 
 
-def read_ref(file: Path, id: str) -> Segmented:
-    builder = Builder(id, first_level=1)
-    for line in map(str.strip, re.split(r"[\r\n]", decode(file.read_bytes(), str(file)))):
+def read_ref(file: Path, inputs: Inputs) -> Segmented:
+    builder = Builder(inputs.name(file), first_level=1)
+    for line in map(str.strip, re.split(r"[\r\n]", inputs.text(file))):
         if separator := _SEPARATOR.fullmatch(line):
             builder.heading(label=separator[1] or "")
         elif line:
@@ -23,8 +22,7 @@ def read_ref(file: Path, id: str) -> Segmented:
 
 def _read(inputs: Inputs) -> Iterator[Row]:
     for file in inputs.shuffled_files():
-        name = inputs.name(file)
-        yield split_named_in(*name.split("/")[:-1]), read_ref(file, name)
+        yield split_named_in(*inputs.name(file).split("/")[:-1]), read_ref(file, inputs)
 
 
 REF = Format(_read, shuffled=True)

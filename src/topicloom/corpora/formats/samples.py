@@ -15,7 +15,9 @@ _DOCUMENTS: dict[Split, int] = {"train": 12, "dev": 6, "test": 6}
 
 def _read_pages(inputs: Inputs) -> Iterator[Row]:
     """Each file is a pool of sections, from which short documents are composed."""
-    pools = [page(file.stem, read_blocks(file), inputs.language) for file in inputs.files()]
+    pools = [
+        page(file.stem, read_blocks(inputs.text(file)), inputs.language) for file in inputs.files()
+    ]
     sections = [pool.window(*span) for pool in pools for span in pool.spans]
     return compose(sections, _DOCUMENTS, range(3, 5), range(3, 6), inputs.seed)
 
