@@ -51,7 +51,7 @@ def findings(results: Results) -> Findings:
 def _models(results: Results, model: str, rival: str) -> Evidence | str:
     for corpus in results.corpora:
         runs = [results.runs[corpus].get(name, []) for name in (model, rival)]
-        ends = [[own for run in seeds if (own := run.test.ambiguous_interval)] for seeds in runs]
+        ends = [[end for run in seeds if (end := run.test.ambiguous_interval)] for seeds in runs]
         if not all(ends):
             continue
         own, other = (fmean(100 * run.test.ambiguous.recall for run in seeds) for seeds in runs)

@@ -64,7 +64,7 @@ def items(results: Results, corpus: str) -> Iterator[Figure | Table]:
             [
                 ["Dialogues", *(Cell(len(own.positions), 0) for own in bins.values())],
                 *([Cell(label(s), note=NOTES.get(s, "")), *cells] for s, cells in scores.items()),
-                *([name, *cells] for name, cells in gains.items()),
+                *([Cell(name), *cells] for name, cells in gains.items()),
             ],
         ).explained("a bin's dialogues")
 
