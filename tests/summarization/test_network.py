@@ -144,7 +144,8 @@ def test_a_node_spans_its_own_turn(tiny_bart):
 
 
 def test_action_graph_joins_a_relation_to_its_arguments():
-    triples = [Triple(0, "Ann", "baked", "a cake"), Triple(1, "Ann", "left", "")] * 2
+    triples = [Triple(0, "Ann", "baked", "a cake"), Triple(1, "ANN", "left", "")] * 2
+    triples.append(Triple(2, "Ann", "left", ""))
     graph = graphs.action_graph(triples)
     edges = sorted((graph.phrases[a], graph.phrases[b]) for a, b in graph.edge_index.T.tolist())
     pairs = [("Ann", "baked"), ("baked", "a cake"), ("Ann", "left")]

@@ -30,11 +30,16 @@ def build_graph(kind: Graph, structure: Structure, turns: int) -> Data:
 
 
 def action_graph(triples: Sequence[Triple]) -> Data:
-    """A node for each distinct phrase. A relation is joined to its subject and its object."""
+    """A node for each phrase, in any case. A relation is joined to its subject and its object."""
     paths = [[*filter(None, (each.subject, each.relation, each.object))] for each in triples]
-    phrases = list(dict.fromkeys(phrase for path in paths for phrase in path)) or [""]
-    node = {phrase: number for number, phrase in enumerate(phrases)}
-    pairs = {frozenset(pair) for path in paths for pair in pairwise(map(node.__getitem__, path))}
+    spellings = {phrase.casefold(): phrase for path in paths for phrase in path}
+    node = {key: number for number, key in enumerate(spellings)}
+    pairs = {
+        frozenset(node[each.casefold()] for each in pair)
+        for path in paths
+        for pair in pairwise(path)
+    }
+    phrases = [*spellings.values()] or [""]
     edges = sorted((min(pair), max(pair), 0) for pair in pairs if len(pair) == 2)
     return _graph(len(phrases), edges, phrases=phrases)
 

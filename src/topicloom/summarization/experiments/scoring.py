@@ -73,7 +73,12 @@ def _facts(
     keys = [key for key in found["triples"] if key[0] == split]
     own = {stage: [results[key] or [] for key in keys] for stage, results in found.items()}
     phrases = (
-        {phrase for each in triples for phrase in (each.subject, each.relation, each.object)} - {""}
+        {
+            own.casefold()
+            for each in triples
+            for own in (each.subject, each.relation, each.object)
+            if own
+        }
         for triples in own["triples"]
     )
     return SplitFacts(
