@@ -1,6 +1,7 @@
 """Showing users' text in a terminal."""
 
 import json
+import logging
 import re
 
 # Escape sequences, a lone carriage return and direction overrides all rewrite what is on screen.
@@ -13,6 +14,17 @@ def printable(text: str) -> str:
     """The text with plain line feeds, and its other control characters spelt out."""
     text = _LINE_END.sub("\n", text)
     return _CONTROL.sub(lambda match: ascii(match[0]).strip("'"), text)
+
+
+def guard_warnings() -> None:
+    """Make the log's warnings printable: they quote users' headings, ids and file names."""
+
+    class Printable(logging.Formatter):
+        def format(self, record: logging.LogRecord) -> str:
+            return printable(super().format(record))
+
+    if logging.lastResort:
+        logging.lastResort.setFormatter(Printable())
 
 
 def json_line(value: object) -> str:

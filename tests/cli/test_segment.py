@@ -142,6 +142,13 @@ def test_a_closed_pipe_ends_quietly():
         assert process.communicate(b"Some words.")[1] == b""
 
 
+def test_no_escape_sequence_reaches_the_terminal_in_a_warning():
+    command = [sys.executable, "-c", "from topicloom.cli.main import main; main()", "inspect", "-"]
+    entity = json.dumps({"id": 1, "name": "a", "description": "b", "\x1b[2J": 0})
+    warned = subprocess.run(command, input=entity, capture_output=True, text=True).stderr
+    assert warned == "-:1: the column '\\x1b[2J' is not used\n"
+
+
 def test_a_page_is_segmented_without_heavy_imports():
     script = """
 import sys

@@ -9,7 +9,7 @@ from samples import FORMS
 from topicloom import UserError, read
 from topicloom.readers import source
 from topicloom.readers.files import parse
-from topicloom.readers.mentions import passages_in
+from topicloom.readers.mentions import passages_in, table_passages
 from topicloom.readers.text import decode
 from topicloom.readers.units import split_units
 
@@ -129,6 +129,17 @@ def test_a_json_array_of_turns_is_one_conversation():
     said = [{"role": "user", "content": "Tea?"}, {"speaker": "Bob", "text": "Yes."}]
     for value in (said, {"dialogue": said}, {"dialogue": [["user", "Tea?"], "Bob: Yes."]}):
         assert turns(json.dumps(value)) == [("user", "Tea?"), ("Bob", "Yes.")]
+
+
+def test_texts_to_link_may_be_a_table(tmp_path):
+    (file := tmp_path / "a.csv").write_text("News\n\nID;Date;Title\n7;May;Tea, hot\n8;May;\n;;Jam")
+    assert [(one.id, one.text) for one in table_passages(str(file))] == [
+        ("7", "Tea, hot"),
+        (f"{file}:6", "Jam"),
+    ]
+    file.write_text("Tea\nJam")
+    with pytest.raises(UserError, match="a column headed 'text' or 'title'"):
+        table_passages(str(file))
 
 
 def test_a_folder_is_read_without_hidden_and_lock_files(tmp_path):

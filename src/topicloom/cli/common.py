@@ -13,7 +13,7 @@ import click
 from topicloom.errors import UserError
 from topicloom.outputs import staged
 from topicloom.readers.source import files_in
-from topicloom.terminal import printable
+from topicloom.terminal import guard_warnings, printable
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -64,6 +64,7 @@ class Batch:
     """A command's FILE arguments. A file that fails is reported, and the rest go on."""
 
     def __init__(self, files: Sequence[str]) -> None:
+        guard_warnings()
         self.failures = 0
         self._listed: list[UserError] = []
         self.paths = list(self.each(files, files_in))  # "-" stands for standard input

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from topicloom.readers.mentions import Passage
     from topicloom.training.settings import Device
 
-# Read whole, as `inspect` shows them, or refused by name. Any other file holds a text on each line.
-_DOCUMENTS = (".html", ".htm", ".xhtml", ".md", ".markdown", ".vtt", ".srt", ".csv", ".tsv")
+# Read whole, as `inspect` shows them. Any other file holds a text on each line or row.
+_DOCUMENTS = (".html", ".htm", ".xhtml", ".md", ".markdown", ".vtt", ".srt")
 _SHOWN = 3  # other candidates, in the format for people
 
 kb_option = click.option(
@@ -56,8 +56,9 @@ def link(
 ) -> None:
     """Link the names in texts to the entities of a knowledge base.
 
-    FILE holds a text on each line, or JSON lines that may bring their own mentions: CCKS lines,
-    or this command's output. It may be a folder, or - for standard input.
+    FILE holds a text on each line; or is a CSV or xlsx table with a text or title column; or holds
+    JSON lines that may bring their own mentions: CCKS lines, or this command's output. It may be a
+    folder, or - for standard input.
     """
     from topicloom.linking.linker import Linker
     from topicloom.linking.page import write_page
@@ -77,11 +78,12 @@ def link(
 def _passages(path: str, encoding: str | None) -> Iterator[Passage]:
     from topicloom.linking.linker import check
     from topicloom.readers.files import read
-    from topicloom.readers.mentions import read_passages
-    from topicloom.readers.source import read_text
+    from topicloom.readers.mentions import passages_in, table_passages
+    from topicloom.readers.sheets import SUFFIXES
 
-    whole = path.lower().endswith(_DOCUMENTS)
-    for text in read(path, encoding) if whole else read_passages(read_text(path, encoding), path):
+    name = path.lower()
+    by_line = table_passages if name.endswith(SUFFIXES) else passages_in
+    for text in read(path, encoding) if name.endswith(_DOCUMENTS) else by_line(path, encoding):
         yield check(text, path)
 
 

@@ -9,7 +9,7 @@ import click
 
 from topicloom.cli import common
 from topicloom.cli.link import kb_option, model_option
-from topicloom.terminal import json_line, printable
+from topicloom.terminal import guard_warnings, json_line, printable
 
 if TYPE_CHECKING:
     from topicloom.linking.scores import Evaluation
@@ -60,6 +60,7 @@ def train(
     from topicloom.linking.linker import Linker
     from topicloom.training.folders import check_target
 
+    guard_warnings()
     check_target(out)
     Linker.train(
         data, dev, kb=kb, cross_encoder=cross_encoder, device=device, seed=seed, encoding=encoding

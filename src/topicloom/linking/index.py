@@ -39,7 +39,7 @@ from topicloom.readers.source import read_bytes
 log = logging.getLogger(__name__)
 
 MAX_BYTES = 2**30
-_FORMAT = 1  # raise it when tokens, keywords or the tables change
+_FORMAT = 2  # raise it when reading, tokens, keywords or the tables change
 _KEPT_PROFILES = 20_000
 _SCHEMA = """
     CREATE TABLE entities (id TEXT PRIMARY KEY, name, aliases, type, description, prior);

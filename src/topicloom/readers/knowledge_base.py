@@ -12,7 +12,7 @@ from typing import Any
 
 from topicloom.errors import UserError
 from topicloom.readers.jsons import Records, is_json, json_records, scalar_text
-from topicloom.readers.sheets import Table, as_list, table_or_records
+from topicloom.readers.sheets import SUFFIXES, Table, as_list, table_or_records
 from topicloom.readers.source import as_text
 
 log = logging.getLogger(__name__)
@@ -20,7 +20,8 @@ log = logging.getLogger(__name__)
 _HEADINGS = {
     "id": "id entityid subjectid kbid identifier 编号 編號 实体编号 实体id 實體id 标识 编码",
     "name": "name entityname subject entity title label 名称 名稱 实体名称 實體名稱 实体 名字 姓名",
-    "aliases": "aliases alias synonyms othernames 别名 別名 别称 別稱 同义词 同義詞",
+    "aliases": "aliases alias synonyms othernames alsoknownas aka alternativenames alternatenames "
+    "altnames altlabels 别名 別名 别称 別稱 同义词 同義詞",
     "type": "type types entitytype category 类型 類型 类别 類別 分类 分類 实体类型",
     "description": "description desc data abstract summary 描述 简介 簡介 说明 說明 摘要",
     "prior": "prior popularity 先验 先驗 热度 熱度 流行度",
@@ -48,7 +49,7 @@ class Entity:
 
 
 def is_knowledge_base(data: bytes, name: str, encoding: str | None = None) -> bool:
-    if PurePath(name).suffix.lower() in {".xlsx", ".xls", ".csv", ".tsv"}:
+    if PurePath(name).suffix.lower() in SUFFIXES:
         return True
     text = as_text(data, name, encoding)
     try:

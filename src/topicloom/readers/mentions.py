@@ -1,4 +1,4 @@
-"""Texts to link: one a line, plain or as JSON with their mentions."""
+"""Texts to link: one a line or a row, plain or as JSON with their mentions."""
 
 import re
 from dataclasses import dataclass
@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from topicloom.errors import UserError
+from topicloom.readers import sheets
 from topicloom.readers.jsons import default_ids, is_json, json_records
-from topicloom.readers.source import files_in, read_text
+from topicloom.readers.source import files_in, read_bytes, read_text
 
 _NIL = re.compile(r"NIL(_.+)?")
+_TEXT_HEADINGS = ("text", "texts", "文本", "title", "titles", "headline", "标题", "標題")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,10 +34,29 @@ class Passage:
     spans: tuple[Span, ...] | None = None  # None leaves it to the linker to find the mentions
 
 
-def passages_in(path: Path, encoding: str | None = None) -> list[Passage]:
+def passages_in(path: str | Path, encoding: str | None = None) -> list[Passage]:
     """The texts in a file, or in all the files of a folder."""
     files = files_in(path)
     return [one for file in files for one in read_passages(read_text(file, encoding), file)]
+
+
+def table_passages(name: str, encoding: str | None = None) -> list[Passage]:
+    """The texts in a column of a CSV file or a workbook."""
+
+    def rate(cells: list[str]) -> int:
+        return sum(cell.lower() in (*_TEXT_HEADINGS, "id") for cell in cells)
+
+    table = sheets.table_or_records(read_bytes(name), name, encoding, rate)
+    header = [cell.lower() for cell in table.header] if isinstance(table, sheets.Table) else []
+    heading = next((each for each in _TEXT_HEADINGS if each in header), None)
+    if heading is None or not isinstance(table, sheets.Table):
+        raise UserError(f"{name}: a table of texts needs a column headed 'text' or 'title'")
+    rows = ((line, dict(zip(header, cells, strict=True))) for line, cells in table.rows)
+    return [
+        Passage(row.get("id") or f"{name}:{line}", row[heading])
+        for line, row in rows
+        if row[heading]
+    ]
 
 
 def read_passages(text: str, name: str) -> list[Passage]:

@@ -17,6 +17,7 @@ from topicloom.readers.text import decode
 Rows = Iterator[tuple[int, list[str]]]  # the line on which a row starts, and its trimmed cells
 Rating = Callable[[list[str]], int]  # how many of a row's cells are column names
 
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls")
 MAX_HEADER_ROW = 100
 MAX_WORKBOOK_BYTES = 2**30  # unpacked
 _MAX_CELL = 2**24
