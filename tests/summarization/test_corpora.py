@@ -131,6 +131,13 @@ def test_own_files_give_their_split_by_name(tmp_path):
     assert len(prepared("jsonl", tmp_path / "own" / "other.jsonl", tmp_path)[2]) == 2
 
 
+def test_own_files_without_dev_give_the_end_of_train(tmp_path):
+    write(tmp_path / "own" / "train-00001.jsonl", "one", "two")
+    write(tmp_path / "own" / "test_v2.jsonl", "three")
+    splits = prepared("jsonl", tmp_path / "own", tmp_path)
+    assert [[each.id for each in split] for split in splits] == [["one"], ["two"], ["three"]]
+
+
 def test_a_corpus_that_cannot_be_prepared_says_why(tmp_path):
     write(tmp_path / "train.jsonl", "one")
     for format, root, message in [

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
@@ -28,6 +29,8 @@ def _known_encoding(_context: click.Context, _option: object, name: str | None) 
 
 
 files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True)
+DATA = click.Path(exists=True, path_type=Path)
+data_argument = click.argument("data", type=DATA)
 output_option = click.option(
     "--output",
     "-o",
@@ -45,6 +48,9 @@ device_option = click.option(
 seed_option = click.option(
     "--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True
 )
+epochs_option = click.option(
+    "--epochs", type=click.IntRange(1), metavar="N", help="Passes over the data, at most."
+)
 out_option = click.option(
     "--out",
     required=True,
@@ -58,6 +64,26 @@ def format_option(*names: str) -> Callable[[Callable[..., Any]], Callable[..., A
     """`--format`, passed to the command as `form`. The first name is the default."""
     choice = click.Choice(names, case_sensitive=False)
     return click.option("--format", "form", type=choice, default=names[0], show_default=True)
+
+
+@contextmanager
+def training(out: Path) -> Iterator[None]:
+    """Around a command that trains a model and saves it in `out`, which is checked first."""
+    from topicloom.training.folders import check_target
+
+    guard_warnings()
+    check_target(out)
+    yield
+    click.echo(printable(f"Saved the model in {out}. Pass that folder as --model."), err=True)
+
+
+def score_table(title: str, columns: Sequence[str], rows: Sequence[tuple[str, Any]]) -> str:
+    """Each row is a system's name, and a dataclass with a number for each column."""
+    width = max(len(name) for name, _ in rows)
+    lines = [title, " " * width + "".join(f"{column:>12}" for column in columns)]
+    for name, scores in rows:
+        lines.append(f"{name:{width}}" + "".join(f"{value:12.1f}" for value in astuple(scores)))
+    return printable("\n".join(lines) + "\n")
 
 
 class Batch:

@@ -9,13 +9,12 @@ import click
 
 from topicloom.cli import common
 from topicloom.cli.link import kb_option, model_option
-from topicloom.terminal import guard_warnings, json_line, printable
+from topicloom.terminal import json_line
 
 if TYPE_CHECKING:
     from topicloom.linking.scores import Evaluation
     from topicloom.training.settings import Device
 
-_DATA = click.Path(exists=True, path_type=Path)
 _ROWS = {
     "mentions": "labelled mentions",
     "candidate_recall": "candidate recall",
@@ -30,10 +29,10 @@ _ROWS = {
 
 
 @click.command("linker")
-@click.argument("data", type=_DATA)
+@common.data_argument
 @kb_option
 @common.out_option
-@click.option("--dev", type=_DATA, metavar="DATA", help="Labelled texts to tune on.")
+@click.option("--dev", type=common.DATA, metavar="DATA", help="Labelled texts to tune on.")
 @click.option(
     "--cross-encoder",
     is_flag=True,
@@ -58,18 +57,21 @@ def train(
     ids you have corrected.
     """
     from topicloom.linking.linker import Linker
-    from topicloom.training.folders import check_target
 
-    guard_warnings()
-    check_target(out)
-    Linker.train(
-        data, dev, kb=kb, cross_encoder=cross_encoder, device=device, seed=seed, encoding=encoding
-    ).save(out)
-    click.echo(printable(f"Saved the model in {out}. Pass that folder as --model."), err=True)
+    with common.training(out):
+        Linker.train(
+            data,
+            dev,
+            kb=kb,
+            cross_encoder=cross_encoder,
+            device=device,
+            seed=seed,
+            encoding=encoding,
+        ).save(out)
 
 
 @click.command("linker")
-@click.argument("data", type=_DATA)
+@common.data_argument
 @kb_option
 @model_option
 @common.format_option("text", "jsonl")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, astuple
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,26 +10,22 @@ import click
 
 from topicloom.cli import common
 from topicloom.cli.segment import model_option
-from topicloom.terminal import json_line, printable
+from topicloom.terminal import json_line
 
 if TYPE_CHECKING:
     from topicloom.segmentation.scores import Convention
     from topicloom.segmentation.segmenter import Evaluation
     from topicloom.training.settings import Device
 
-_DATA = click.Path(exists=True, path_type=Path)
-
 
 @click.command("segmenter")
-@click.argument("data", type=_DATA)
+@common.data_argument
 @common.out_option
-@click.option("--dev", type=_DATA, metavar="DATA", help="Labelled documents to tune on.")
+@click.option("--dev", type=common.DATA, metavar="DATA", help="Labelled documents to tune on.")
 @click.option(
     "--model", default="fast", show_default=True, metavar="NAME", help="The model to train."
 )
-@click.option(
-    "--epochs", type=click.IntRange(1), metavar="N", help="Passes over the data, at most."
-)
+@common.epochs_option
 @common.seed_option
 @common.encoding_option
 @common.device_option
@@ -49,17 +45,15 @@ def train(
     {"id": "a", "segments": [["One.", "Two."], ["Three."]]}.
     """
     from topicloom.segmentation.segmenter import Segmenter
-    from topicloom.training.folders import check_target
 
-    check_target(out)
-    Segmenter.train(
-        data, dev, model=model, device=device, seed=seed, epochs=epochs, encoding=encoding
-    ).save(out)
-    click.echo(printable(f"Saved the model in {out}. Pass that folder as --model."), err=True)
+    with common.training(out):
+        Segmenter.train(
+            data, dev, model=model, device=device, seed=seed, epochs=epochs, encoding=encoding
+        ).save(out)
 
 
 @click.command("segmenter")
-@click.argument("data", type=_DATA)
+@common.data_argument
 @model_option
 @click.option(
     "--convention",
@@ -93,13 +87,9 @@ def evaluate(
 
 
 def _table(found: Evaluation, model: str, data: Path) -> str:
-    width = max(len(model), len("no boundaries"))
-    names = ("Pk", "WindowDiff", "Precision", "Recall", "F1")
-    lines = [
+    return common.score_table(
         f"{data}: {found.documents} documents. Percent, by the {found.convention} convention; "
         "Pk and WindowDiff are errors.",
-        " " * width + "".join(f"{name:>12}" for name in names),
-    ]
-    for name, quality in ((model, found.model), ("no boundaries", found.no_boundaries)):
-        lines.append(f"{name:{width}}" + "".join(f"{value:12.1f}" for value in astuple(quality)))
-    return printable("\n".join(lines) + "\n")
+        ("Pk", "WindowDiff", "Precision", "Recall", "F1"),
+        [(model, found.model), ("no boundaries", found.no_boundaries)],
+    )

@@ -1,6 +1,7 @@
 """From a dialogue corpus as it is published to the folder that every summarisation job reads."""
 
 import logging
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -14,16 +15,21 @@ from topicloom.readers.summaries import data_files, read_summarised
 
 log = logging.getLogger(__name__)
 
+_MOST_DEV = 200  # dialogues taken from the end of train, where a corpus has no dev; else a tenth
+
 
 def _read_own(root: Path) -> Splits:
     """A file or folder named after a split gives its dialogues that split. All others are test."""
     splits: Splits = {}
     for file in data_files(root):
-        folders = file.relative_to(root).parts[:-1]
-        split = split_named_in(*folders, file.stem.rpartition(".")[2]) or "test"
+        words = re.split(r"[\W_]+", "/".join([*file.relative_to(root).parts[:-1], file.stem]))
+        split = split_named_in(*words) or "test"
         splits.setdefault(split, []).extend(read_summarised(file))
     if "test" not in splits:
         raise UserError(f"{root}: there is no test file here, such as test.jsonl")
+    if "dev" not in splits and len(train := splits.get("train", [])) > 1:
+        cut = len(train) - min(max(len(train) // 10, 1), _MOST_DEV)
+        splits["train"], splits["dev"] = train[:cut], train[cut:]
     return splits
 
 
