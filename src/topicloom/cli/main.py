@@ -6,6 +6,7 @@ import click
 
 from topicloom import __version__
 from topicloom.cli import linker, segmenter, summarizer
+from topicloom.cli.graph import graph
 from topicloom.cli.inspect import inspect
 from topicloom.cli.link import link
 from topicloom.cli.run import run
@@ -39,7 +40,7 @@ def evaluate() -> None:
     """Score a model on your own labelled data."""
 
 
-for command in (run, segment, link, summarize, inspect):
+for command in (run, segment, link, graph, summarize, inspect):
     main.add_command(command)
 for name, track in (("segmenter", segmenter), ("linker", linker), ("summarizer", summarizer)):
     train.add_command(track.train, name)
