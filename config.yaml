@@ -467,13 +467,14 @@ presets:
     summarization:
       description: >-
         bart-base is fine-tuned for one pass over 4,000 SAMSum dialogues. Each graph system starts
-        from it, keeps it frozen, and trains narrow graph modules on 1,200 of those dialogues.
+        from it, keeps it frozen, and trains narrow graph modules on 1,200 other dialogues. So random
+        graphs, not BART, are the control.
       corpora: {samsum: {shards: 2}, dialogsum: {shards: 1}}
       sample: 200
       whole_test: [bart, both]
       model: {graph_width: 256, graph_dropout: 0.1}
       fitting: {dialogues: 4000, dev_dialogues: 100, dropout: 0, tune_embeddings: false, training: {epochs: 1, batch_tokens: 2400, learning_rate: 7.0e-5, warmup_steps: 25, clip: 1, evaluations: 3}}
-      frozen: {dialogues: 1200, dev_dialogues: 100, dropout: 0, graph_pace: 1, training: {epochs: 1, batch_tokens: 2400, learning_rate: 3.0e-4, weight_decay: 0.01, schedule: linear, warmup_steps: 8, clip: 1, evaluations: 1}}
+      frozen: {dialogues: 1200, skip: 4000, dev_dialogues: 100, dropout: 0, graph_pace: 1, training: {epochs: 1, batch_tokens: 2400, learning_rate: 3.0e-4, weight_decay: 0.01, schedule: linear, warmup_steps: 8, clip: 1, evaluations: 1}}
 
   gpu:
     description: >-

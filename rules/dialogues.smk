@@ -36,12 +36,16 @@ def flat(files):
 
 
 def analysed(corpus):
-    """How many dialogues of each split the graph systems need; None is all."""
+    """How many dialogues of each split the graph systems take (None is all), and skip."""
     if corpus not in SUMMARIZATION.train:
-        return {"test": SUMMARIZATION.sample}
+        return {"test": (SUMMARIZATION.sample, 0)}
     fitting = SUMMARIZATION.frozen or SUMMARIZATION.fitting
     tests = None if SUMMARIZATION.whole_test else SUMMARIZATION.sample
-    return {"train": fitting.dialogues, "dev": fitting.dev_dialogues, "test": tests}
+    return {
+        "train": (fitting.dialogues, fitting.skip),
+        "dev": (fitting.dev_dialogues, 0),
+        "test": (tests, 0),
+    }
 
 
 def shard_of(w):

@@ -156,7 +156,9 @@ rule encode_dialogues:
         runtime=need(60),
     params:
         run=lambda w: {
-            "fitting": SUMMARIZATION.frozen.model_dump(include={"dialogues", "dev_dialogues"}),
+            "fitting": SUMMARIZATION.frozen.model_dump(
+                include={"dialogues", "skip", "dev_dialogues"}
+            ),
             "device": CONFIG.device,
             "code": code("summaries_encode.py"),
         },

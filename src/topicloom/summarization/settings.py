@@ -56,6 +56,7 @@ class ModelSettings(Settings):
 
 class FittingSettings(Settings):
     dialogues: PositiveInt | None = None  # a fixed sample of the training split; None is all
+    skip: NonNegativeInt = 0  # leaves out the sample of this size, which another model learnt from
     dev_dialogues: PositiveInt | None = None
     dropout: Share = 0.1  # in the backbone
     tune_embeddings: bool = True

@@ -8,14 +8,14 @@ import numpy as np
 from topicloom.corpora.dialogues.store import load_split
 from topicloom.documents import Dialogue, Split
 
-Limits = Mapping[Split, int | None]
+Limits = Mapping[Split, tuple[int | None, int]]  # how many to take, and how many to skip
 
 
-def sample(count: int, limit: int | None) -> list[int]:
+def sample(count: int, limit: int | None, skip: int = 0) -> list[int]:
     """Positions, the same in every run. A smaller sample is part of a larger one."""
-    return sorted(np.random.default_rng(0).permutation(count)[:limit].tolist())
+    return sorted(np.random.default_rng(0).permutation(count)[skip:][:limit].tolist())
 
 
-def chosen(corpus: Path, split: Split, limit: int | None) -> dict[int, Dialogue]:
+def chosen(corpus: Path, split: Split, limit: int | None, skip: int = 0) -> dict[int, Dialogue]:
     dialogues = load_split(corpus, split)
-    return {position: dialogues[position] for position in sample(len(dialogues), limit)}
+    return {position: dialogues[position] for position in sample(len(dialogues), limit, skip)}

@@ -39,7 +39,7 @@ class Shard:
             (split, position): dialogue.turns
             for split, limit in limits.items()
             for position, dialogue in islice(
-                chosen(corpus, split, limit).items(), number, None, count
+                chosen(corpus, split, *limit).items(), number, None, count
             )
         }
 

@@ -92,8 +92,8 @@ def encode_dialogues(
 def _examples(
     make: ExampleMaker, corpus: Path, stages: Files, fitting: Mapping[str, Any]
 ) -> tuple[list[Example], list[Example]]:
-    def of(split: Split, limit: int | None) -> list[Example]:
-        pairs = with_structures(chosen(corpus, split, limit), split, stages)
+    def of(split: Split, limit: int | None, skip: int = 0) -> list[Example]:
+        pairs = with_structures(chosen(corpus, split, limit, skip), split, stages)
         return [make(each.turns, structure, each.summaries[0]) for each, structure in pairs]
 
-    return of("train", fitting["dialogues"]), of("dev", fitting["dev_dialogues"])
+    return of("train", fitting["dialogues"], fitting["skip"]), of("dev", fitting["dev_dialogues"])
