@@ -99,11 +99,15 @@ def _everyone_but(speaker: str, speakers: Sequence[str]) -> Party:
     return Party(tuple(other for other in speakers if other != speaker))
 
 
-def _addressees(
-    turns: Sequence[Turn], sentences: Sequence[Sentence], speakers: Sequence[str], names: _Names
-) -> list[Party]:
+def _speakers(turns: Sequence[Turn]) -> list[str]:
+    return list(dict.fromkeys(turn.speaker for turn in turns if turn.speaker))
+
+
+def find_addressees(turns: Sequence[Turn], sentences: Sequence[Sentence]) -> list[Party]:
     """For each sentence: who was last called by name in the turn. Or else, a question is put to
     whoever speaks next, and anything else answers whoever spoke last."""
+    speakers = _speakers(turns)
+    names = _Names(speakers)
     spoken = (sentence for sentence in sentences if turns[sentence.turn].speaker)
     runs = [(who, list(run)) for who, run in groupby(spoken, key=lambda s: turns[s.turn].speaker)]
     found = []
@@ -159,9 +163,9 @@ def find_parties(
     turns: Sequence[Turn], sentences: Sequence[Sentence], phrases: Sequence[Phrase]
 ) -> dict[Phrase, Party]:
     """The phrases that refer to participants. A quoted I or you is someone else's."""
-    speakers = list(dict.fromkeys(turn.speaker for turn in turns if turn.speaker))
+    speakers = _speakers(turns)
     names = _Names(speakers)
-    addressees = _addressees(turns, sentences, speakers, names)
+    addressees = find_addressees(turns, sentences)
     parties = {}
     for phrase in phrases:
         addressee = addressees[phrase.sentence]

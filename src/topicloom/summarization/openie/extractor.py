@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from topicloom.documents import Turn
-from topicloom.summarization.coreference.participants import _addressees, _Names
+from topicloom.summarization.coreference.participants import find_addressees
 from topicloom.summarization.openie import tree
 from topicloom.summarization.openie.clauses import Fact, Voices, facts
 from topicloom.summarization.openie.corenlp import CoreNLP
@@ -51,9 +51,7 @@ def _runs_on(turns: Sequence[Turn], before: Sentence, sentence: Sentence) -> boo
 
 
 def _voices(turns: Sequence[Turn], sentences: Sequence[Sentence]) -> list[Voices]:
-    speakers = list(dict.fromkeys(turn.speaker for turn in turns if turn.speaker))
-    parties = _addressees(turns, sentences, speakers, _Names(speakers))
     return [
         Voices(turns[sentence.turn].speaker, " and ".join(party.speakers))
-        for sentence, party in zip(sentences, parties, strict=True)
+        for sentence, party in zip(sentences, find_addressees(turns, sentences), strict=True)
     ]
