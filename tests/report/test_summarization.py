@@ -58,7 +58,9 @@ def test_the_whole_test_set_and_the_sample_are_kept_apart(files, tmp_path):
     note = cell(sample, "flan-t5-base, untuned", "System").note
     assert "training mix" in note and "1 dialogue got no summary" in note
     assert "rouge_talks_from_chats" not in {own.name for own in drawn.items}
-    assert names(item(drawn, "rouge_talks_from_chats_sample"))[0] == "Lead-3"
+    elsewhere = item(drawn, "rouge_talks_from_chats_sample")
+    assert names(elsewhere)[0] == "Lead-3"
+    assert "average 3 words here, and 3 in Chats" in elsewhere.caption
 
 
 def test_a_gain_has_the_paired_interval(files, tmp_path):
@@ -121,11 +123,11 @@ def test_published_stage_figures_stand_only_beside_their_own_corpus(tmp_path):
     files = [stage("openie", "BenchIE", ours, theirs), stage("discourse", "A sample", ours)]
     drawn = section(write_track(tmp_path, files))
     triples = item(drawn, "stage_openie")
-    assert [own.text for own in triples.cells[0][1:]] == ["60.0", "40.0", "–"]
-    assert [own.text for own in triples.cells[1][1:]] == ["50.0", "34.1", "33.9"]
-    assert [own.interval for own in triples.cells[0][1:3]] == [None, (37, 43)]
+    assert [own.text for own in triples.cells[0][2:]] == ["60.0", "40.0", "–"]
+    assert [own.text for own in triples.cells[1][2:]] == ["50.0", "34.1", "33.9"]
+    assert [own.interval for own in triples.cells[0][2:4]] == [None, (37, 43)]
     assert cell(triples, "Stanford", "Published F1").text == "13.0"
-    assert [own.label for own in item(drawn, "stage_discourse").headings] == ["System", "P", "F1"]
+    assert [own.label for own in item(drawn, "stage_discourse").headings[2:]] == ["P", "F1"]
 
 
 def test_any_subset_of_the_files_gives_a_section(files, tmp_path):

@@ -30,7 +30,8 @@ def tables(results: Results, train: str, test: str) -> Iterator[Table]:
         shown = systems
         domain = "In domain" if train == test else f"Out of domain, from {trial.trained_on}"
         title = f"{domain}: ROUGE on {trial.dialogues}"
-        yield _table(name + "_sample" * (not trial.whole), title, trial, systems, ["random"])
+        table = _table(name + "_sample" * (not trial.whole), title, trial, systems, ["random"])
+        yield replace(table, caption=sentences(_lengths(results, train, test), table.caption))
     ablated = ABLATIONS.keys() & {system for trial in trials for system in trial.systems}
     if train == test and ablated:
         every = [
@@ -72,6 +73,19 @@ def _table(
     )
     table = Table(name, title, caption, [*columns], list(zip(*columns.values(), strict=True)))
     return table.trimmed().explained("dialogues", "a gain or loss whose interval excludes zero")
+
+
+def _lengths(results: Results, train: str, test: str) -> str:
+    """Out of domain, a model writes summaries as long as those that it learnt from."""
+    words = [
+        facts.splits["test"].summary_words
+        for corpus in dict.fromkeys([test, train])
+        if (facts := results.facts.get(corpus)) and "test" in facts.splits
+    ]
+    if len(words) < 2:
+        return ""
+    here, there = words
+    return f"References average {here:.0f} words here, and {there:.0f} in {results.label(train)}"
 
 
 def _name(trial: Trial, system: str) -> Cell:

@@ -10,6 +10,7 @@ _TITLES: dict[Stage, str] = {
     "openie": "Stage 3: who-did-what triples",
     "discourse": "Stage 4: discourse links",
 }
+_KINDS = {"ours": "Ours", "baseline": "Baseline", "rescored": "Released output, rescored"}
 # For each stage: the corpus that they were measured on, their source, and the headline figures.
 _PUBLISHED: dict[Stage, tuple[str, str, dict[str, float]]] = {
     "coreference": (
@@ -43,7 +44,8 @@ def table(scores: StageScores) -> Table:
         known = next((name for name in theirs if row.kind == "rescored" and name in row.system), "")
         rows.append(
             [
-                Cell(row.system, note="Released output, rescored here." * (row.kind == "rescored")),
+                row.system[:1].upper() + row.system[1:],
+                _KINDS[row.kind],
                 *(
                     Cell(row.measures.get(name), interval=row.interval if name in last else None)
                     for name in measures
@@ -51,14 +53,14 @@ def table(scores: StageScores) -> Table:
                 theirs.pop(known, Cell()),
             ]
         )
-    rows += [[name, *[Cell()] * len(measures), cell] for name, cell in theirs.items()]
+    rows += [[name, "Published", *[Cell()] * len(measures), cell] for name, cell in theirs.items()]
     return (
         Table(
             f"stage_{scores.stage}",
             _TITLES[scores.stage],
             sentences(scores.data, "In percent", scores.method, describe_runs([scores.provenance])),
             [
-                *map(Heading, ("System", *measures)),
+                *map(Heading, ("System", "Kind", *measures)),
                 Heading(" ".join(["Published", *headline]), published=True),
             ],
             rows,
