@@ -12,7 +12,7 @@ from topicloom.documents import Turn
 from topicloom.errors import UserError
 from topicloom.summarization.parsing.folders import SHIPPED
 from topicloom.summarization.parsing.parser import Parser
-from topicloom.summarization.parsing.pieces import LONGEST_SENTENCE, pieces
+from topicloom.summarization.parsing.pieces import LONGEST_SENTENCE, mended, pieces
 from topicloom.summarization.parsing.quick import quicken
 from topicloom.summarization.parsing.settings import ParsingSettings
 
@@ -80,6 +80,13 @@ def test_hasty_contractions_and_addresses_are_split(parser):
         ",",
         "sorry",
     ]
+
+
+def test_no_ordinary_word_is_cut(parser):
+    text = "um yes we went and um you burnt it , um , Ulf gets it"
+    assert [word for words in texts(parse(parser, text)) for word in words] == text.split()
+    cuts = [(0, 1), (1, 2), (3, 5), (5, 8), (9, 12), (12, 14)]
+    assert mended("um don't gonna", cuts) == [(0, 2), *cuts[2:]]
 
 
 def test_asides_and_lines_end_sentences(parser):

@@ -9,7 +9,7 @@ from stanza import Document
 from topicloom.documents import Turn
 from topicloom.errors import UserError
 from topicloom.summarization.parsing.folders import compact_folder
-from topicloom.summarization.parsing.pieces import Piece, Span, pieces, shortened, words_in
+from topicloom.summarization.parsing.pieces import Piece, Span, mended, pieces, shortened, words_in
 from topicloom.summarization.parsing.pipelines import compact_pipeline, official_pipeline
 from topicloom.summarization.parsing.settings import ParsingSettings
 from topicloom.summarization.structures import Sentence, Word
@@ -46,7 +46,10 @@ class Parser:
                 found.append((dialogue, number, piece))
                 continue
             for sentence in next(tokenized):
-                found += [(dialogue, number, (text, part)) for part in shortened(text, sentence)]
+                found += [
+                    (dialogue, number, (text, part))
+                    for part in shortened(text, mended(text, sentence))
+                ]
         trees = iter(self._trees([part for *_, part in found if not isinstance(part, Piece)]))
         parsed: list[list[Sentence]] = [[] for _ in dialogues]
         for dialogue, number, part in found:
