@@ -86,7 +86,7 @@ def test_beams_that_share_the_encoder_find_what_plain_t5_finds():
 @torch.no_grad()
 def test_each_dialogue_keeps_its_own_graphs(tiny_bart, fusion, beams):
     """All have the same text, so only their graphs can make their summaries differ."""
-    model = model_of(tiny_bart, kinds=["discourse", "action"], gate=30, fusion=fusion)
+    model = model_of(tiny_bart, kinds=["discourse", "action"], gate=150, fusion=fusion)
     turns, structure = dialogue(5)
     examples = [
         model.examples(turns, replace(structure, triples=[Triple(0, word, word * 2, "")]))
@@ -104,7 +104,7 @@ def test_each_dialogue_keeps_its_own_graphs(tiny_bart, fusion, beams):
 
 @torch.no_grad()
 def test_cached_steps_give_the_logits_of_one_pass(tiny_bart):
-    model = model_of(tiny_bart, gate=10)
+    model = model_of(tiny_bart, gate=50)
     batch = collate(examples_of(model))
     greedy = DecodingSettings(beams=1, max_tokens=8, no_repeat_ngram=0)
     labels = model.network.generate(batch, greedy)[:, 1:-1]  # the last token is forced
@@ -114,7 +114,7 @@ def test_cached_steps_give_the_logits_of_one_pass(tiny_bart):
 
 @torch.no_grad()
 def test_padding_changes_nothing(tiny_bart):
-    model = model_of(tiny_bart, gate=5)
+    model = model_of(tiny_bart, gate=25)
     examples = examples_of(model)
     for example, logits in zip(examples, model.network(collate(examples)), strict=True):
         torch.testing.assert_close(model.network(collate([example]))[0], logits, atol=1e-4, rtol=0)
@@ -165,7 +165,7 @@ def test_random_graphs_keep_the_nodes_and_the_number_of_edges(seed, kind):
 
 @torch.no_grad()
 def test_cached_states_give_the_same_logits(tiny_bart, tmp_path):
-    model = model_of(tiny_bart, gate=5)
+    model = model_of(tiny_bart, gate=25)
     examples = examples_of(model)
     write_states(model.network, examples, CPU, tmp_path / "states")
     batch = collate(examples[1:])
@@ -175,7 +175,7 @@ def test_cached_states_give_the_same_logits(tiny_bart, tmp_path):
 
 def test_graph_modules_learn_what_only_the_graph_tells(tiny_bart, tmp_path):
     """The text is always the same, and the backbone is frozen."""
-    model = model_of(tiny_bart, kinds=["action"], gate=10)
+    model = model_of(tiny_bart, kinds=["action"], gate=50)
     turns = [Turn("Ann", "I will.")]
     examples = [
         model.examples(turns, Structure([Triple(0, "Ann", verb, "")]), verb[0])

@@ -11,8 +11,8 @@ from torch_geometric.nn import GATConv
 from topicloom.summarization.graphs import LABELS
 from topicloom.summarization.settings import ModelSettings
 
-# An open gate adds noise until its branch has learnt. A gain of 1 would drown BART's states.
-_FIRST_GAIN = 0.1
+# An open gate adds noise until its branch has learnt. Even a gain of 0.1 raises the dev loss.
+_FIRST_GAIN = 0.02
 
 
 class Memory(NamedTuple):
