@@ -31,10 +31,6 @@ def stage_files(corpus, stages):
     return {stage: [shard_file(stage, corpus, shard) for shard in shards] for stage in stages}
 
 
-def flat(files):
-    return [file for own in files.values() for file in own]
-
-
 def analysed(corpus):
     """How many dialogues of each split the graph systems take (None is all), and skip."""
     if corpus not in SUMMARIZATION.train:

@@ -123,11 +123,3 @@ def _joined(graphs: list[Data]) -> dict[str, Tensor]:
     slots, real = to_dense_batch(torch.arange(whole.num_nodes), whole.batch)
     own = {key: whole[key] for key in ("edge_index", "edge_type", "spans") if key in whole}
     return own | {"slots": slots, "real": real, "places": real.flatten().nonzero()[:, 0]}
-
-
-def moved(batch: Any, device: torch.device) -> Any:
-    if isinstance(batch, Tensor):
-        return batch.to(device, non_blocking=device.type == "cuda")
-    if isinstance(batch, list):
-        return [moved(item, device) for item in batch]
-    return {key: moved(item, device) for key, item in batch.items()}

@@ -9,13 +9,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from topicloom.summarization.examples import IGNORED, Batch, Example, collate, moved
+from topicloom.summarization.examples import IGNORED, Batch, Example, collate
 from topicloom.summarization.network import Network
 from topicloom.summarization.settings import FittingSettings
 from topicloom.summarization.states import States
 from topicloom.training.batches import sorted_batches
 from topicloom.training.checkpoints import Checkpoint
-from topicloom.training.devices import attention_kernel, mixed_precision, quickest_dtype
+from topicloom.training.devices import attention_kernel, mixed_precision, moved, quickest_dtype
 from topicloom.training.loop import History, fit
 
 
@@ -30,15 +30,9 @@ def train_network(
     frozen: States | None = None,
 ) -> History:
     """Given the `frozen` backbone's states, only the graph modules learn."""
-    if frozen:
-        network.backbone.requires_grad_(False).to(quickest_dtype(device))
-    elif not settings.tune_embeddings:
-        for table in (network.backbone.get_input_embeddings(), network.backbone.lm_head):
-            table.requires_grad_(False)
-    _set_dropout(network.backbone, settings.dropout)
     task = SummaryTask(network, train, dev, settings, device, frozen)
-    paces = {"graphs": settings.graph_pace}
-    return fit(network, task, settings.training, device, seed, checkpoint, paces)
+    task.unlock()
+    return fit(network, task, settings.training, device, seed, checkpoint, task.paces)
 
 
 def _set_dropout(backbone: nn.Module, share: float) -> None:
@@ -61,7 +55,17 @@ class SummaryTask:
     ) -> None:
         self.network, self.train, self.dev = network, train, dev
         self.settings, self.device, self.frozen = settings, device, frozen
-        self.sizes = _sizes(train)
+        self.sizes, self.paces = _sizes(train), {"graphs": settings.graph_pace}
+
+    def unlock(self) -> None:
+        """Choose what learns, and the backbone's dropout."""
+        backbone = self.network.backbone
+        if self.frozen:
+            backbone.requires_grad_(False).to(quickest_dtype(self.device))
+        elif not self.settings.tune_embeddings:
+            for table in (backbone.get_input_embeddings(), backbone.lm_head):
+                table.requires_grad_(False)
+        _set_dropout(backbone, self.settings.dropout)
 
     def collate(self, indices: list[int], rng: np.random.Generator) -> Batch:
         return self._batch([self.train[index] for index in indices])

@@ -16,14 +16,14 @@ from tqdm import tqdm
 
 from topicloom.documents import Turn
 from topicloom.encoders.pretrained import load_seq2seq, load_tokenizer
-from topicloom.summarization.examples import Example, ExampleMaker, collate, moved
+from topicloom.summarization.examples import Example, ExampleMaker, collate
 from topicloom.summarization.names import StandIns
 from topicloom.summarization.network import Network
 from topicloom.summarization.settings import ModelSettings
 from topicloom.summarization.structures import Structure
 from topicloom.summarization.transcripts import parts
 from topicloom.training.batches import sorted_batches
-from topicloom.training.devices import quickest_dtype
+from topicloom.training.devices import moved, quickest_dtype
 from topicloom.training.folders import read_model, writing_model
 
 if TYPE_CHECKING:

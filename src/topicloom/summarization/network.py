@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from transformers import PreTrainedModel
 from transformers.modeling_outputs import BaseModelOutput
 
+from topicloom.encoders.pretrained import key_mask
 from topicloom.errors import UserError
 from topicloom.summarization.beams import shared_cross_attention
 from topicloom.summarization.examples import Batch
@@ -44,7 +45,8 @@ class Network(nn.Module):
                     part.set_attn_implementation("eager")
 
     def read(self, text: Mapping[str, Tensor]) -> Tensor:
-        return self.backbone.get_encoder()(**text).last_hidden_state
+        mask = key_mask(self.backbone, text["attention_mask"])
+        return self.backbone.get_encoder()(text["input_ids"], attention_mask=mask).last_hidden_state
 
     def read_phrases(self, phrases: Mapping[str, Tensor]) -> Tensor:
         real = phrases["attention_mask"][..., None]
@@ -54,6 +56,10 @@ class Network(nn.Module):
         """The logits of each token of the labels, given those before it."""
         shifted = self.backbone.prepare_decoder_input_ids_from_labels(batch["labels"])
         with self._having_read(batch) as inputs:
+            inputs["attention_mask"] = key_mask(self.backbone, inputs["attention_mask"])
+            if inputs["attention_mask"].dim() == 4:  # or the host would read the decoder's too
+                every = shifted.new_ones(1, 1, shifted.shape[1], shifted.shape[1], dtype=torch.bool)
+                inputs["decoder_attention_mask"] = every.tril()
             return self.backbone(**inputs, decoder_input_ids=shifted, use_cache=False).logits
 
     def generate(self, batch: Batch, settings: DecodingSettings) -> Tensor:

@@ -11,9 +11,10 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from topicloom.outputs import staged
-from topicloom.summarization.examples import Example, Tokens, distinct_phrases, moved, padded
+from topicloom.summarization.examples import Example, Tokens, distinct_phrases, padded
 from topicloom.summarization.network import Network
 from topicloom.training.batches import sorted_batches
+from topicloom.training.devices import moved
 
 _BATCH_TOKENS = 2000
 

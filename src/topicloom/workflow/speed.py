@@ -71,6 +71,7 @@ def summariser(run: dict[str, Any], corpus: Path, stages: Mapping[str, Any]) -> 
 
     model, train, dev, fitting = open_system(run, corpus, stages)
     task = SummaryTask(model.network, train, dev, fitting, model.device)
+    task.unlock()
     return Contestant(model.network, task, fitting.training, model.device, task.paces)
 
 

@@ -1,16 +1,12 @@
 """The jobs that fine-tune BART, and train a graph system with it or on top of it."""
 
-import hashlib
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from topicloom.corpora.trees import tree_digest
 from topicloom.documents import Split
-from topicloom.outputs import file_digest
 from topicloom.summarization.examples import Example, ExampleMaker
 from topicloom.summarization.experiments.selection import chosen
 from topicloom.summarization.experiments.stages import Files, with_structures
@@ -34,14 +30,9 @@ def train_system(
     target: Path,
 ) -> None:
     """`frozen` is the fine-tuned model to build on, and its cached states."""
-    fitting, device = FittingSettings(**run["fitting"]), choose_device(run["device"])
-    torch.manual_seed(run["seed"])
-    model = Model.pretrained(ModelSettings(**run["model"]), device, frozen[0] if frozen else None)
-    train, dev = _examples(model.examples, corpus, stages, run["fitting"])
-    read = [file for own in stages.values() for file in own]
-    read += [str(frozen[0] / CONFIG)] if frozen else []
-    data = [tree_digest(corpus), *(file_digest(Path(file)) for file in read)]
-    fingerprint = hashlib.sha256(json.dumps([run, data]).encode()).hexdigest()
+    model, train, dev, fitting = open_system(run, corpus, stages, frozen[0] if frozen else None)
+    device, data = model.device, [corpus, *(Path(file) for own in stages.values() for file in own)]
+    data += [frozen[0] / CONFIG] if frozen else []
     history = train_network(
         model.network,
         train,
@@ -49,7 +40,7 @@ def train_system(
         fitting,
         device,
         run["seed"],
-        Checkpoint(checkpoint, fingerprint),
+        Checkpoint.of(checkpoint, run, data),
         States(frozen[1]) if frozen else None,
     )
     budget = Budget(
@@ -71,6 +62,17 @@ def train_system(
 
         model.discourse = DiscourseParser.load(discourse)
     model.save(target)
+
+
+def open_system(
+    run: Mapping[str, Any], corpus: Path, stages: Files, base: Path | None = None
+) -> tuple[Model, list[Example], list[Example], FittingSettings]:
+    """A new model, on the backbone of `base` if given; its training and dev examples."""
+    device = choose_device(run["device"])
+    torch.manual_seed(run["seed"])
+    model = Model.pretrained(ModelSettings(**run["model"]), device, base)
+    train, dev = _examples(model.examples, corpus, stages, run["fitting"])
+    return model, train, dev, FittingSettings(**run["fitting"])
 
 
 def encode_dialogues(
