@@ -98,6 +98,11 @@ def test_a_long_conversation_is_read_whole(echo):
     assert 8 < len(summary.splitlines()) < 20
 
 
+def test_text_before_the_first_speaker_is_read(echo):
+    chat = f"We met on Monday.\n{CAKE}\nBo: Thank you.\nAnn: See you."
+    assert Summarizer.load(echo)(chat) == " ".join(chat.split())
+
+
 def test_failures_are_listed_after_the_rest(echo, tmp_path):
     texts = {"a": CAKE, "b": GERMAN, "c": CAKE + " The gremlins will too.", "d": BIKE, "e": ""}
     file = lines(tmp_path / "in.jsonl", [{"id": k, "text": v} for k, v in texts.items()])

@@ -80,7 +80,9 @@ def graph(
 
 
 def _noting_lead(document: Document) -> Document:
-    if document.turns and document.blocks[0].kind != "label":
+    from topicloom.summarization.conversations import preamble
+
+    if preamble(document):
         _note(document.id, "the text before the first speaker is nobody's turn, and is left out")
     return document
 

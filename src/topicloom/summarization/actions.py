@@ -13,8 +13,10 @@ from topicloom.settings import validated
 from topicloom.summarization.conversations import (
     Source,
     as_dialogue,
+    characters,
     foreign_turns,
     require_english,
+    require_size,
 )
 from topicloom.summarization.coreference.settings import CoreferenceSettings
 from topicloom.summarization.isolation import isolated
@@ -168,7 +170,7 @@ def _batches(sources: Iterable[Source]) -> Iterator[list[Dialogue | UserError]]:
     for source in sources:
         try:
             batch.append(dialogue := _checked(source))
-            size += _size(dialogue)
+            size += characters(dialogue)
         except UserError as error:
             batch.append(error)
         if size >= _BATCH_CHARACTERS or len(batch) >= _BATCH_DIALOGUES:
@@ -178,20 +180,10 @@ def _batches(sources: Iterable[Source]) -> Iterator[list[Dialogue | UserError]]:
 
 
 def _checked(source: Source) -> Dialogue:
-    if isinstance(source, Source) and (size := _size(source)) > MOST_CHARACTERS:
-        raise UserError(
-            f"{getattr(source, 'id', 'dialogue')}: it has {size:,} characters, and the limit is "
-            f"{MOST_CHARACTERS:,}. Split it."
-        )
+    require_size(source, MOST_CHARACTERS)
     dialogue = as_dialogue(source)
     require_english(dialogue, "the parser behind the action graph")
     return dialogue
-
-
-def _size(source: Source) -> int:
-    if isinstance(source, Dialogue):
-        return sum(len(turn.text) for turn in source.turns)
-    return len(source if isinstance(source, str) else source.text)
 
 
 def _in_document(mention: Mention, dialogue: Dialogue) -> Mention:

@@ -59,6 +59,29 @@ def as_dialogue(source: Source) -> Dialogue:
     return Dialogue(source.id, source.turns or _labelled_turns(source) or _unit_turns(source))
 
 
+def preamble(source: Source) -> str:
+    """What stands before a chat's first speaker, and so in no turn."""
+    document = _as_document(source) if isinstance(source, str) else source
+    if not isinstance(document, Document) or not document.turns:
+        return ""
+    labels = (block.start for block in document.blocks if block.kind == "label")
+    return document.text[: min(next(labels, 0), document.turns[0].start)].strip()
+
+
+def characters(source: Source) -> int:
+    if isinstance(source, Dialogue):
+        return sum(len(turn.text) for turn in source.turns)
+    return len(source if isinstance(source, str) else source.text)
+
+
+def require_size(source: Source, limit: int) -> None:
+    if isinstance(source, Source) and (size := characters(source)) > limit:
+        raise UserError(
+            f"{getattr(source, 'id', 'dialogue')}: it has {size:,} characters, and the limit is "
+            f"{limit:,}. Split it."
+        )
+
+
 def _as_document(text: str) -> Document:
     name = "dialogue"
     text = text.removeprefix("\ufeff")

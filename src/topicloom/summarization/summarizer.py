@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, overload
 
-from topicloom.documents import Dialogue, Document
+from topicloom.documents import Dialogue, Document, Turn
 from topicloom.errors import UserError
-from topicloom.summarization.conversations import Source, as_dialogue, require_english
+from topicloom.summarization.conversations import (
+    Source,
+    as_dialogue,
+    preamble,
+    require_english,
+    require_size,
+)
 from topicloom.summarization.isolation import isolated
 from topicloom.summarization.settings import BART, FLAN
 from topicloom.summarization.untuned import lead3
@@ -100,12 +106,10 @@ class Summarizer:
                 yield result
 
     def _checked(self, source: Source) -> Dialogue:
+        require_size(source, MOST_CHARACTERS)
         dialogue = as_dialogue(source)
-        if (size := sum(len(turn.text) for turn in dialogue.turns)) > MOST_CHARACTERS:
-            raise UserError(
-                f"{dialogue.id}: it has {size:,} characters, and the limit is "
-                f"{MOST_CHARACTERS:,}. Summarise it in parts."
-            )
+        if text := preamble(source):
+            dialogue = replace(dialogue, turns=[Turn("", text), *dialogue.turns])
         if self.model:
             from topicloom.summarization.loading import reads_only_english
 
