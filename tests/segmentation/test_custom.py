@@ -48,7 +48,7 @@ def test_accurate_is_rebuilt_then_tuned_then_loaded(tiny_bert, tmp_path, monkeyp
     splits = [("train", each) for each in documents(30, 0)]
     write_corpus(tmp_path / "corpus", splits + [("dev", each) for each in documents(5, 1)])
     (tmp_path / "overlap.json").write_text('{"train": [0, 1]}')
-    settings = dict(encoder=str(tiny_bert), rank=2, window=64)
+    settings = dict(encoder=str(tiny_bert), readers=2)
     settings |= dict(width=8, dilations=[1], training=dict(max_steps=2, batch_tokens=60))
     run = dict(settings=settings, device="cpu", seed=0)
     monkeypatch.setitem(SHIPPED, "accurate", tmp_path / "accurate")
@@ -68,6 +68,11 @@ def test_accurate_is_rebuilt_then_tuned_then_loaded(tiny_bert, tmp_path, monkeyp
         for segmenter in (Segmenter.load("accurate"), tuned, Segmenter.load(tmp_path / "tuned"))
     )
     assert np.abs(loaded - trained).max() < np.abs(before - trained).max() / 3
+
+    monkeypatch.delitem(SHIPPED, "fast")  # the tuned copy has its own word table
+    alone = Segmenter.load(tmp_path / "tuned").predictor
+    apart = np.concatenate([alone.predict([each])[0].scores for each in test])
+    np.testing.assert_allclose(apart, loaded, atol=0.01)
 
 
 @pytest.mark.parametrize(

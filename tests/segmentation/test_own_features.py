@@ -81,7 +81,8 @@ def test_boundaries_stay_with_their_text_in_every_form():
         Segmented(word, about(word, 30), [Section(0)]) for word in ("oven", "bike", "star")
     ]
     for seed in range(200):
-        lesson = lessons.glued(documents, np.random.default_rng(seed))
+        rng = np.random.default_rng(seed)
+        lesson = lessons.in_any_form(lessons.glued(documents, rng), rng)
         subjects = [set(re.findall("oven|bike|star", unit)) for unit in lesson.units]
         for (start, end), following in zip(lesson.spans, [*lesson.starts[1:], None], strict=True):
             inner = subjects[start + 1 : end - 1]  # a run of words may straddle a boundary

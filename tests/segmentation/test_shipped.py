@@ -1,10 +1,17 @@
 """The tiers that come with the package, as users meet them."""
 
+import json
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pytest
+import torch
+from huggingface_hub import try_to_load_from_cache
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import EXPECTED, FORMS, expecting
+from transformers import BertModel
 
 from topicloom import Segmenter, UserError, read
 from topicloom.config import load_config
@@ -12,10 +19,10 @@ from topicloom.corpora.prepare import prepare
 from topicloom.corpora.store import Corpus
 from topicloom.documents import Segmented
 from topicloom.segmentation.benchmark.comparing import nearest_units
-from topicloom.segmentation.own.decoding import decode
+from topicloom.segmentation.own.decoding import by_length, decode
 from topicloom.segmentation.own.folders import SHIPPED
 from topicloom.segmentation.own.model import TorchModel
-from topicloom.segmentation.own.settings import CORPORA, TIERS
+from topicloom.segmentation.own.settings import CORPORA, TIERS, AccurateSettings
 from topicloom.segmentation.own.tables import Fast
 from topicloom.training.folders import read_model
 
@@ -27,10 +34,18 @@ def fast():
     return Segmenter.load()
 
 
+@pytest.fixture(scope="module", params=SHIPPED)
+def tier(request):
+    encoder = AccurateSettings().encoder
+    if request.param == "accurate" and not try_to_load_from_cache(encoder, "model.safetensors"):
+        pytest.skip(f"{encoder} has not been downloaded")
+    return Segmenter.load(request.param, "cpu")
+
+
 @pytest.mark.parametrize("name", expecting("boundaries_char"))
-def test_a_text_is_cut_where_its_topic_changes(fast, name):
+def test_a_text_is_cut_where_its_topic_changes(tier, name):
     (document,) = read(FORMS / name)
-    found = [segment.start for segment in fast(document)[1:]]
+    found = [segment.start for segment in tier(document)[1:]]
     expected = EXPECTED[name]["boundaries_char"]
     if name not in ALLOWED_WORDS:
         assert found == expected
@@ -39,15 +54,15 @@ def test_a_text_is_cut_where_its_topic_changes(fast, name):
 
 
 @pytest.mark.parametrize("name", expecting("boundaries_s"))
-def test_a_transcript_in_two_is_cut_where_its_topic_changes(fast, name):
+def test_a_transcript_in_two_is_cut_where_its_topic_changes(tier, name):
     (document,) = read(FORMS / name)
-    assert [fast(document, segments=2)[1].start_s] == EXPECTED[name]["boundaries_s"]
+    assert [tier(document, segments=2)[1].start_s] == EXPECTED[name]["boundaries_s"]
 
 
 @settings(max_examples=60)
 @given(st.lists(st.text(st.characters(), max_size=60), max_size=8).map(". ".join))
-def test_any_text_comes_back_whole_with_probabilities(fast, text):
-    segments = fast(text)
+def test_any_text_comes_back_whole_with_probabilities(tier, text):
+    segments = tier(text)
     assert "".join(segment.text for segment in segments) == (text if text.strip() else "")
     assert all(0 <= segment.score <= 1 for segment in segments)
 
@@ -70,10 +85,29 @@ def test_the_weights_are_small_and_say_how_they_were_made():
         assert config["card"]["data"] == list(config["card"]["licence"]) == list(CORPORA)
 
 
-def test_a_saved_tier_is_the_same_model(fast, tmp_path):
-    fast.save(tmp_path / "copy")
+def test_a_saved_tier_is_the_same_model(tier, tmp_path):
+    tier.save(tmp_path / "copy")
     text = (FORMS / "one_block.txt").read_text()
-    assert Segmenter.load(tmp_path / "copy")(text) == fast(text)
+    assert Segmenter.load(tmp_path / "copy")(text) == tier(text)
+
+
+def test_a_model_tuned_from_the_first_accurate_predicts_as_it_did(tiny_bert, tmp_path):
+    """The folder and the scores were made by the code that had that design."""
+    folder = shutil.copytree(Path(__file__).parent / "adapted_model", tmp_path / "model")
+    encoder, rng = BertModel.from_pretrained(tiny_bert), np.random.default_rng(0)
+    for _, weights in sorted(encoder.named_parameters()):
+        weights.data = torch.tensor(rng.normal(0, 1, weights.shape), dtype=torch.float32)
+    encoder.save_pretrained(shutil.copytree(tiny_bert, tmp_path / "encoder"))
+    config = json.loads((folder / "config.json").read_text())
+    config["settings"]["encoder"] = str(tmp_path / "encoder")
+    (folder / "config.json").write_text(json.dumps(config))
+
+    documents = [Segmented("", [f"w{n} w{3 * n} w{n * n % 100}." for n in range(16)])]
+    model = Segmenter.load(folder, "cpu").predictor
+    (found,) = model.predict(documents)
+    percent = [100, 81, 79, 79, 83, 82, 75, 86, 20, 21, 19, 17, 17, 19, 18, 20]
+    np.testing.assert_allclose(100 * found.scores, percent, atol=5)  # with or without bfloat16
+    assert found.starts == decode(model.logits(documents), documents, 0.6)[0].starts
 
 
 def test_a_misspelt_tier_is_corrected():
@@ -101,6 +135,13 @@ def test_decoding(chances, starts):
     exact = np.array([chances.get(unit, 0.001) for unit in range(20)])
     logits = np.log(exact / (1 - exact))[:, None].repeat(2, 1)
     assert decode(logits, [Segmented("", [""] * 20)], 0.3)[0].starts == starts
+
+
+@pytest.mark.parametrize("units, starts", [(20, [0, 10]), (200, [0])])
+def test_a_doubtful_cut_is_made_only_where_segments_are_short(units, starts):
+    logits = np.full((units, 2), -9.0)
+    logits[10] = -0.4  # a chance of 0.4
+    assert decode(logits, [Segmented("", [""] * units)], 0.5, by_length)[0].starts == starts
 
 
 def test_the_benchmark_places_pieces_whose_spaces_changed():

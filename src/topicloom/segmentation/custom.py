@@ -18,7 +18,7 @@ from topicloom.errors import UserError, unknown_name
 from topicloom.segmentation.catalogue import model_names, recipe
 from topicloom.segmentation.examples import Examples
 from topicloom.segmentation.fitting import train_network
-from topicloom.segmentation.own.fitting import train_tier
+from topicloom.segmentation.own.fitting import fine_tune
 from topicloom.segmentation.own.folders import SHIPPED
 from topicloom.segmentation.own.model import TorchModel
 from topicloom.segmentation.own.settings import FINE_TUNING
@@ -82,15 +82,7 @@ def _fine_tuned(
     changes: dict[str, int],
 ) -> Any:
     model = TorchModel.load(SHIPPED[tier], device)
-    model.partner = None  # it would go on cutting as it always did
-    max_units, training = FINE_TUNING[tier]
-    # A lesson is cropped at random, so a long document gives several.
-    lessons = [
-        lambda _, document=document: document
-        for document in train
-        for _ in range(0, len(document.units), max_units)
-    ]
-    train_tier(model, lessons, {"dev": dev}, training.model_copy(update=changes), max_units, seed)
+    fine_tune(model, train, dev, FINE_TUNING.model_copy(update=changes), seed)
     model.card["data"] = [*model.card["data"], "the user's documents"]
     model.card["training"]["documents"] = len(train)
     return model

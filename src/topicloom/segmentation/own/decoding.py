@@ -4,7 +4,7 @@ A cut is worth making if a boundary is likely to be just there, which boundary F
 somewhere near, which Pk does. The network estimates both.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -13,6 +13,19 @@ from topicloom.segmentation.predictions import Prediction
 
 _LIKELY = 0.5  # a cut within half a mean segment of a better one must be this probable
 _SURE = 0.9  # and one that leaves a unit all by itself
+_F1_GAINS = 0.25  # from a cut this probable: half the F1 that is reached
+_EVEN_UNITS = 12  # in a mean segment, at which a cut moves Pk and F1 equally
+
+Worth = Callable[[np.ndarray, np.ndarray], np.ndarray]  # of each cut, from "there" and "near"
+
+
+def evenly(exact: np.ndarray, near: np.ndarray) -> np.ndarray:
+    return (exact + near) / 2
+
+
+def by_length(exact: np.ndarray, near: np.ndarray) -> np.ndarray:
+    """A cut moves F1 as much anywhere, but it moves Pk more where the segments are long."""
+    return near + (exact - _F1_GAINS) * _EVEN_UNITS * exact.sum() / max(len(exact), 1)
 
 
 def in_batches(documents: Sequence[Segmented], units: int) -> Iterator[list[Segmented]]:
@@ -28,16 +41,16 @@ def in_batches(documents: Sequence[Segmented], units: int) -> Iterator[list[Segm
 
 
 def decode(
-    logits: np.ndarray, documents: Sequence[Segmented], threshold: float
+    logits: np.ndarray, documents: Sequence[Segmented], threshold: float, worth: Worth = evenly
 ) -> list[Prediction]:
     """`logits` has a row for each unit of the documents, end to end."""
     exact, near = (1 + np.tanh(logits[:, :2].T / 2)) / 2
-    worth = (exact + near) / 2
     predictions, first = [], 0
     for document in documents:
         own = slice(first, first := first + len(document.units))
         exact[own][:1] = 1
-        predictions.append(Prediction(exact[own], _starts(exact[own], worth[own], threshold)))
+        starts = _starts(exact[own], worth(exact[own], near[own]), threshold)
+        predictions.append(Prediction(exact[own], starts))
     return predictions
 
 

@@ -1,4 +1,4 @@
-"""The layers that read a document's units together. Both tiers end in them."""
+"""The layers that read a document's units together."""
 
 import torch
 from torch import Tensor, nn
@@ -10,6 +10,7 @@ from topicloom.segmentation.own.settings import TierSettings
 # Per unit: it opens a segment; one opens near it; it opens a section of any level; a paragraph.
 OUTPUTS = 4
 _REACHES = (1, 2, 4, 8, 16, 32)
+LIKENESSES = 2 * len(_REACHES)
 
 
 class Head(nn.Module):
@@ -19,25 +20,30 @@ class Head(nn.Module):
     def __init__(self, inputs: int, settings: TierSettings) -> None:
         super().__init__()
         width, dropout = settings.width, settings.dropout
-        self.entry = nn.Linear(inputs + CUES + 2 * len(_REACHES), width)
+        self.entry = nn.Linear(inputs + CUES + LIKENESSES, width)
         self.topics = nn.Linear(inputs, settings.topics)
-        self.blocks = nn.ModuleList(_Block(width, step, dropout) for step in settings.dilations)
+        self.blocks = nn.ModuleList(Block(width, step, dropout) for step in settings.dilations)
         self.norm = nn.LayerNorm(width)
-        self.exit = nn.Linear(width, OUTPUTS)
+        self.exit = exit_layer(width)
         self.dropout = nn.Dropout(dropout)
-        self.exit.bias.data = torch.tensor([-2.5, -1.0, -2.0, -1.0])
 
     def forward(self, units: Tensor, cues: Tensor, before: Tensor, after: Tensor) -> Tensor:
         here = torch.arange(units.shape[0], device=units.device)
         first, last = (here - before)[:, None], (here + after)[:, None]
-        likeness = _likeness(self.topics(units).float(), here, before, after)
-        states = self.entry(torch.cat([self.dropout(units), cues, likeness], 1))
+        alike = likeness(self.topics(units).float(), before, after)
+        states = self.entry(torch.cat([self.dropout(units), cues, alike], 1))
         for block in self.blocks:
             states = block(states, here[:, None], first, last)
         return self.exit(self.norm(states))
 
 
-class _Block(nn.Module):
+def exit_layer(width: int) -> nn.Linear:
+    layer = nn.Linear(width, OUTPUTS)
+    layer.bias.data = torch.tensor([-2.5, -1.0, -2.0, -1.0])
+    return layer
+
+
+class Block(nn.Module):
     taps: Tensor
 
     def __init__(self, width: int, step: int, dropout: float) -> None:
@@ -54,8 +60,9 @@ class _Block(nn.Module):
         return states + self.dropout(self.out(self.mix(beside).relu()))
 
 
-def _likeness(topics: Tensor, here: Tensor, before: Tensor, after: Tensor) -> Tensor:
+def likeness(topics: Tensor, before: Tensor, after: Tensor) -> Tensor:
     """At each reach: the cosine of the text before a gap to that after it, and to the unit."""
+    here = torch.arange(topics.shape[0], device=topics.device)
 
     def moved(vectors: Tensor, step: int) -> Tensor:
         inside = after >= step if step > 0 else before >= -step

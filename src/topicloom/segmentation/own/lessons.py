@@ -17,15 +17,15 @@ _EVERY_LEVEL = 9
 
 
 def varied(document: Segmented, spoken: bool, rng: np.random.Generator) -> Segmented:
-    """A document's own sections, or the sub-sections of one of them, in some form."""
+    """A document's own sections, or the sub-sections of one of them."""
     if spoken:
-        return in_any_form(document if rng.random() < 0.6 else by_sentence(document), rng)
+        return document if rng.random() < 0.6 else by_sentence(document)
     body = outline(document, _EVERY_LEVEL, lead=False)
     if rng.random() < 0.08:
         document = _one_section(document, rng)
     elif rng.random() < 0.7 and sum(section.level <= 1 for section in body.sections) > 1:
         document = body
-    return in_any_form(document, rng)
+    return document
 
 
 def glued(documents: Sequence[Segmented], rng: np.random.Generator) -> Segmented:
@@ -49,19 +49,31 @@ def glued(documents: Sequence[Segmented], rng: np.random.Generator) -> Segmented
             kept = rng.integers(len(own)) + 1
             own = [own[at] for at in rng.integers(kept, size=wanted)]
         units += own
-    return in_any_form(Segmented("glued", units, sections, paragraphs), rng)
+    return Segmented("glued", units, sections, paragraphs)
 
 
 def in_any_form(document: Segmented, rng: np.random.Generator) -> Segmented:
     form = rng.random()
     if form < 0.1:
-        return in_runs(unpunctuated(document), int(rng.integers(40, 130)))
+        return as_captions(document, rng)
     return unpunctuated(document) if form < 0.2 else document
 
 
+def in_own_units(document: Segmented, rng: np.random.Generator) -> Segmented:
+    """The forms that give a sentence encoder nothing new to read."""
+    return unpunctuated(document) if rng.random() < 0.1 else document
+
+
+def as_captions(document: Segmented, rng: np.random.Generator) -> Segmented:
+    return in_runs(unpunctuated(document), int(rng.integers(40, 130)))
+
+
 def unpunctuated(document: Segmented) -> Segmented:
-    units = [" ".join(_PUNCTUATION.sub(" ", unit).lower().split()) for unit in document.units]
-    return replace(document, units=units)
+    return replace(document, units=list(map(bare, document.units)))
+
+
+def bare(unit: str) -> str:
+    return " ".join(_PUNCTUATION.sub(" ", unit).lower().split())
 
 
 def in_runs(document: Segmented, size: int) -> Segmented:

@@ -1,6 +1,6 @@
 """The shapes of the two tiers, and how their shipped weights are trained."""
 
-from pydantic import PositiveInt
+from pydantic import NonNegativeFloat, PositiveInt
 
 from topicloom.segmentation.settings import Share
 from topicloom.settings import Settings
@@ -8,8 +8,7 @@ from topicloom.training.settings import TrainingSettings
 
 
 class TierSettings(Settings):
-    # `accurate` runs it, and `fast` learns its word table from it.
-    encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    encoder: str
     max_tokens: PositiveInt  # read of each unit
     topics: PositiveInt  # dimensions in which stretches of text are compared
     width: PositiveInt
@@ -20,6 +19,8 @@ class TierSettings(Settings):
 
 
 class FastSettings(TierSettings):
+    # Only training needs it, for the word table.
+    encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     words: PositiveInt = 80_000
     free_words: PositiveInt = 1_000  # the commonest, which also learn a vector of their own
     dimensions: PositiveInt = 64
@@ -40,18 +41,19 @@ class FastSettings(TierSettings):
 
 
 class AccurateSettings(TierSettings):
-    layers: PositiveInt = 6  # of the encoder's twelve
-    rank: PositiveInt = 64
-    window: PositiveInt = 320  # word pieces that the encoder reads together
-    max_tokens: PositiveInt = 48
-    topics: PositiveInt = 128
-    width: PositiveInt = 192
-    dropout: Share = 0.1
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    pieces: PositiveInt = 32  # that the encoder reads of each unit
+    readers: PositiveInt = 2  # trained one after another, each as `training` says
+    heading_weight: NonNegativeFloat = 0.2  # in the loss, of guessing each unit's heading
+    max_tokens: PositiveInt = 40
+    topics: PositiveInt = 32
+    width: PositiveInt = 128
+    dropout: Share = 0.25
     training: TrainingSettings = TrainingSettings(
-        epochs=1,
-        batch_tokens=1400,
-        learning_rate=1e-3,
-        weight_decay=0.02,
+        epochs=6,
+        batch_tokens=1600,
+        learning_rate=2.5e-3,
+        weight_decay=0.2,
         warmup_steps=60,
         schedule="linear",
         clip=1,
@@ -64,12 +66,16 @@ TIERS: dict[str, type[FastSettings | AccurateSettings]] = {
     "accurate": AccurateSettings,
 }
 
-# On a user's documents: the most units of an example, and the training. A laptop can do these.
-_GENTLY = TrainingSettings(warmup_steps=5, schedule="linear", clip=1, evaluations=5, patience=2)
-FINE_TUNING = {
-    "fast": (600, _GENTLY.model_copy(update={"epochs": 10, "batch_tokens": 400})),
-    "accurate": (96, _GENTLY.model_copy(update={"epochs": 3, "batch_tokens": 96})),
-}
+# On a user's documents. A laptop can do this.
+FINE_TUNING = TrainingSettings(
+    epochs=10,
+    batch_tokens=400,
+    warmup_steps=5,
+    schedule="linear",
+    clip=1,
+    evaluations=5,
+    patience=2,
+)
 
 # Each training corpus, and how often an epoch goes through it.
 CORPORA = {"enwiki": 1, "dewiki": 1, "zhwiki": 3, "web_en": 2, "web_zh": 1, "qmsum": 2}

@@ -10,6 +10,7 @@ import numpy as np
 
 PADDING, UNKNOWN = 0, 1
 STEM_LETTERS = 5
+OPENING_WORDS = 3  # of a unit, which the networks read one by one
 _SPACE, _SIGN, _IDEOGRAPH = 0, 1, 2  # a letter's or a digit's code is higher
 _FIRST_LETTERS = np.array([2 ** (8 * count) - 1 for count in range(9)], np.uint64)
 _MIX = np.uint64(0x9E3779B97F4A7C15)

@@ -1,14 +1,12 @@
-"""How each tier turns a unit into a vector for the head."""
-
-from __future__ import annotations
+"""The network in model folders that were tuned from the first design of `accurate`."""
 
 from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
 import torch
+from pydantic import PositiveInt
 from torch import Tensor, nn
-from torch.nn import functional as F
 from torch.nn.utils import parametrize
 
 from topicloom.documents import Segmented
@@ -17,50 +15,23 @@ from topicloom.encoders.settings import TransformerSettings
 from topicloom.encoders.transformer import PieceEncoder
 from topicloom.segmentation.own.cues import read_units
 from topicloom.segmentation.own.head import Head
-from topicloom.segmentation.own.settings import AccurateSettings, FastSettings
-from topicloom.segmentation.own.words import PADDING, Lexicon
+from topicloom.segmentation.own.settings import TierSettings
 
-_OPENING_WORDS = 3
-_UPDATE_SCALE = 0.5  # the transformer learns more slowly than the layers that start from nothing
-_CPU_WINDOWS = 4  # read at once when predicting, so that the states stay in the cache
+_UPDATE_SCALE = 0.5
+_CPU_WINDOWS = 4  # read at once, so that the states stay in the cache
 
 
-class FastNetwork(nn.Module):
-    """A table of word vectors, and above it the `body` that is exported."""
-
-    def __init__(self, settings: FastSettings, lexicon: Lexicon) -> None:
-        super().__init__()
-        self.settings, self.lexicon = settings, lexicon
-        self.table = nn.Parameter(torch.zeros(len(lexicon.keys), settings.dimensions))
-        self.body = _Body(settings)
-
-    def inputs(self, documents: Sequence[Segmented]) -> dict[str, np.ndarray]:
-        words, inputs = read_units(documents)
-        return inputs | {"rows": self.lexicon.rows(words, self.settings.max_tokens)}
-
-    def forward(self, rows: Tensor, **shared: Tensor) -> Tensor:
-        return self.body(F.embedding(rows, self.table, PADDING), **shared)
+class AdaptedSettings(TierSettings):
+    layers: PositiveInt
+    rank: PositiveInt
+    window: PositiveInt  # word pieces that the encoder reads together
 
 
-class _Body(nn.Module):
-    """A unit is the sum of its words, and its opening words one by one."""
-
-    def __init__(self, settings: FastSettings) -> None:
-        super().__init__()
-        self.norm = nn.LayerNorm(settings.dimensions, eps=1e-3)
-        self.opening = nn.Linear(_OPENING_WORDS * settings.dimensions, settings.dimensions)
-        self.head = Head(2 * settings.dimensions, settings)
-
-    def forward(self, vectors: Tensor, cues: Tensor, before: Tensor, after: Tensor) -> Tensor:
-        opening = self.opening(vectors[:, :_OPENING_WORDS].flatten(1)).relu()
-        return self.head(torch.cat([self.norm(vectors.sum(1)), opening], 1), cues, before, after)
-
-
-class AccurateNetwork(nn.Module):
+class AdaptedNetwork(nn.Module):
     """A pretrained transformer reads some ten units together. Only low-rank updates to it are
     trained, so only those are saved."""
 
-    def __init__(self, settings: AccurateSettings) -> None:
+    def __init__(self, settings: AdaptedSettings) -> None:
         super().__init__()
         self.settings = settings
         self.encoder = PieceEncoder(TransformerSettings(kind="pieces", model=settings.encoder))
@@ -98,7 +69,7 @@ class AccurateNetwork(nn.Module):
         self, ids: Tensor, owners: Tensor, marks: Tensor, lengths: Tensor, **shared: Tensor
     ) -> Tensor:
         """A unit is the mean of its pieces' states, and the state of the mark before it."""
-        step = len(ids) if self.training or ids.is_cuda else _CPU_WINDOWS
+        step = len(ids) if ids.is_cuda else _CPU_WINDOWS
         parts = zip(ids.split(step), (owners < len(marks)).split(step), strict=True)
         read = [self.backbone(part, attention_mask=real)[0] for part, real in parts]
         states = torch.cat(read).flatten(0, 1).float()
