@@ -9,13 +9,28 @@ from topicloom.workflow import presence
 # Or asking whether there is a GPU would fix the visible ones before a job has chosen its own.
 os.environ["PYTORCH_NVML_BASED_CUDA_CHECK"] = "1"
 
+# Without a total, Snakemake would start every GPU job at once. `--resources gpu=N` gives another.
+if GPU and workflow.is_main_process and "gpu" not in workflow.global_resources:
+    workflow.register_resource("gpu", 1)
+
+    resource_scopes:
+        gpu="local",  # on a cluster, for each job
+
+
+# A profile may have jobs take turns. The total is here since its own would not reach the nodes.
+if "turn" in (workflow.resource_settings.default_resources or {}):
+    workflow.register_resource("turn", 1)
+
+    resource_scopes:
+        turn="local",
+
+
 if workflow.is_main_process:
-    # Without a total, Snakemake would start every GPU job at once. `--resources gpu=N` gives one.
-    if GPU and workflow.local_exec and "gpu" not in workflow.global_resources:
-        workflow.register_resource("gpu", 1)
-    # A killed run's cluster jobs may still be going, so only the user can lift that lock.
-    presence.clear_up_after_killed_run(unlock=workflow.local_exec)
-    presence.announce()
+    presence.clear_up_after_killed_run()
+
+
+onstart:
+    presence.announce(jobs_elsewhere=workflow.non_local_exec)
 
 
 def conda_environment():

@@ -139,11 +139,15 @@ def bundle(name, when=lambda w: True, gpu=lambda w: False):
     """For group: on a cluster, jobs of this name wait in the queue together and then run in turn.
     Jobs that depend on one another, even through others, must not share a name. Where only some
     want a GPU, the rest don't keep it waiting."""
-    if workflow.local_exec:
-        return None
-    for own in (name, f"{name}_gpu"):
+
+    def group(w):  # called once the executor is known, which it isn't while this file is read
+        if workflow.local_exec or not when(w):
+            return None
+        own = f"{name}_gpu" if gpu(w) else name
         workflow.group_settings.group_components.setdefault(own, BUNDLED_JOBS)
-    return lambda w: (f"{name}_gpu" if gpu(w) else name) if when(w) else None
+        return own
+
+    return group
 
 
 def flat(files):

@@ -3,6 +3,8 @@
 SUMMARIZATION = CONFIG.summarization
 SUMMARY_OUT = f"{OUT}/summarization"
 SUMMARY_SCORES = f"{OUT}/scores/summarization"
+COMPACT_PARSER = SUMMARIZATION.parsing.models == "compact"
+RANKER = SUMMARIZATION.coreference.method == "ranker"
 STAGES = ("chains", "triples", "links", "topics")
 
 
@@ -44,6 +46,10 @@ def analysed(corpus):
     }
 
 
+def stage_minutes(per_gb):
+    return need(2, lambda w: per_gb / SUMMARIZATION.corpora[w.talk].shards, of=["corpus"])
+
+
 def shard_of(w):
     return analysed(w.talk), int(w.shard), SUMMARIZATION.corpora[w.talk].shards
 
@@ -61,8 +67,8 @@ rule prepare_dialogues:
         bundle("prepare_dialogues")
     threads: 1
     resources:
-        mem_mb=need(2000),
-        runtime=need(10),
+        mem_mb=need(500, per_gb=30_000),
+        runtime=need(2, per_gb=20),
     params:
         format=lambda w: SUMMARIZATION.corpora[w.talk].format,
         files=lambda w: SUMMARIZATION.corpora[w.talk].path and listing(*dialogue_root(w.talk)),
@@ -81,10 +87,12 @@ rule parse_dialogues:
         f"{OUT}/logs/summarization/parse/{{talk}}.{{shard}}.log",
     benchmark:
         f"{OUT}/benchmarks/summarization/parse/{{talk}}.{{shard}}.tsv"
+    group:
+        bundle("parse_dialogues", lambda w: COMPACT_PARSER)
     threads: 1
     resources:
-        mem_mb=need(3000),
-        runtime=need(60),
+        mem_mb=need(1500 if COMPACT_PARSER else 4000),
+        runtime=stage_minutes(1000 if COMPACT_PARSER else 20_000),
     params:
         shard=shard_of,
         settings=lambda w: parser_settings(),
@@ -104,10 +112,12 @@ rule resolve_dialogues:
         f"{OUT}/logs/summarization/resolve/{{talk}}.{{shard}}.log",
     benchmark:
         f"{OUT}/benchmarks/summarization/resolve/{{talk}}.{{shard}}.tsv"
+    group:
+        bundle("resolve_dialogues", lambda w: RANKER)
     threads: 1
     resources:
-        mem_mb=need(3000),
-        runtime=need(60),
+        mem_mb=need(1000 if RANKER else 8000),
+        runtime=stage_minutes(500 if RANKER else 100_000),
     params:
         shard=shard_of,
         settings=lambda w: coreference_settings(),
@@ -132,8 +142,8 @@ rule extract_triples:
         bundle("extract_triples")
     threads: 1
     resources:
-        mem_mb=need(2000),
-        runtime=need(30),
+        mem_mb=need(1000),
+        runtime=stage_minutes(300),
     params:
         shard=shard_of,
         settings=SUMMARIZATION.openie.model_dump(),
@@ -156,8 +166,8 @@ rule link_turns:
         bundle("link_turns")
     threads: 1
     resources:
-        mem_mb=need(2000),
-        runtime=need(30),
+        mem_mb=need(1000),
+        runtime=stage_minutes(200),
     params:
         shard=shard_of,
         code=lambda w: code("dialogues_link.py"),
@@ -179,8 +189,8 @@ rule segment_dialogues:
         bundle("segment_dialogues")
     threads: 1
     resources:
-        mem_mb=need(2000),
-        runtime=need(30),
+        mem_mb=need(500, per_gb=4000, of=["models"]),
+        runtime=stage_minutes(200 if SUMMARIZATION.model.topics.model == "fast" else 3000),
     params:
         shard=shard_of,
         settings=SUMMARIZATION.model.topics.model_dump(),

@@ -5,7 +5,7 @@ from topicloom.linking.settings import MODELS as LINKING_MODELS
 LINKING = CONFIG.linking
 LINKING_OUT = f"{OUT}/linking"
 LINKING_SCORES = f"{OUT}/scores/linking"
-KB_MB = 15_000  # of memory for each gigabyte of a knowledge base and its texts
+KB_MB = 10_000  # of memory for each gigabyte of a knowledge base and its texts
 
 
 wildcard_constraints:

@@ -66,8 +66,8 @@ rule score_parsing:
         f"{OUT}/benchmarks/summarization/score_parsing.tsv"
     threads: 1
     resources:
-        mem_mb=need(3000),
-        runtime=need(30),
+        mem_mb=need(1500 if COMPACT_PARSER else 4000),
+        runtime=need(5 if COMPACT_PARSER else 60),
     params:
         settings=parser_settings(),
         preset=PRESET,
@@ -88,8 +88,8 @@ rule score_coreference:
         f"{OUT}/benchmarks/summarization/score_coreference.tsv"
     threads: 1
     resources:
-        mem_mb=need(3000 if SUMMARIZATION.coreference.method == "ranker" else 8000),
-        runtime=need(60),
+        mem_mb=need(1500 if RANKER else 8000),
+        runtime=need(5 if RANKER else 120),
     params:
         parsing=parser_settings(),
         settings=coreference_settings(),

@@ -52,8 +52,8 @@ rule train_shipped:
     threads: CONFIG.threads
     resources:
         gpu=GPU,
-        mem_mb=16000,
-        runtime=1440,
+        mem_mb=need(16000),
+        runtime=need(1440),
     params:
         run=lambda w: {
             "settings": own.TIERS[w.tier]().model_dump(),

@@ -35,16 +35,29 @@ def builds_on_bart(system):
     return bool(SUMMARIZATION.frozen and system_stages(system))
 
 
+def system_fitting(w):
+    return SUMMARIZATION.frozen if builds_on_bart(w.system) else SUMMARIZATION.fitting
+
+
+def training_mb(w):
+    """A CPU keeps the activations in the job's own memory, where a GPU has its own."""
+    backward = not GPU and not builds_on_bart(w.system)
+    return 4500 + CUDA_MB + 3 * system_fitting(w).training.batch_tokens * backward
+
+
+def training_minutes_per_gb(w):
+    return (600 if GPU else 15_000) * system_fitting(w).training.epochs
+
+
 def training_run(w):
     graphs = {"graphs": SUMMARIZATION.systems[w.system].model_dump()}
     unused = set() if system_stages(w.system) else {"graph_width", "graph_heads", "graph_dropout"}
-    fitting = SUMMARIZATION.frozen if builds_on_bart(w.system) else SUMMARIZATION.fitting
     source = SUMMARIZATION.corpora[w.trained].source
     return {
         "corpus": w.trained,
         "licence": SOURCES[source].licence if source else None,
         "model": SUMMARIZATION.model.model_dump(exclude=unused) | graphs,
-        "fitting": fitting.model_dump(),
+        "fitting": system_fitting(w).model_dump(),
         "device": CONFIG.device,
         "seed": int(w.seed),
         "code": code("summaries_train.py"),
@@ -152,8 +165,8 @@ rule encode_dialogues:
     threads: CONFIG.threads
     resources:
         gpu=GPU,
-        mem_mb=need(6000),
-        runtime=need(60),
+        mem_mb=need(4000 + CUDA_MB, per_gb=300_000, of=["corpus"]),
+        runtime=need(5, per_gb=3000, of=["corpus"]),
     params:
         run=lambda w: {
             "fitting": SUMMARIZATION.frozen.model_dump(
@@ -187,8 +200,8 @@ rule train_summariser:
     threads: CONFIG.threads
     resources:
         gpu=GPU,
-        mem_mb=need(8000),
-        runtime=need(480),
+        mem_mb=need(training_mb),
+        runtime=need(10, training_minutes_per_gb, of=["corpus"]),
     params:
         run=training_run,
         stages=lambda w: stage_files(w.trained, system_stages(w.system)),
@@ -217,8 +230,8 @@ rule summarise:
     threads: CONFIG.threads
     resources:
         gpu=GPU,
-        mem_mb=need(6000),
-        runtime=need(120),
+        mem_mb=need(5000 + CUDA_MB),
+        runtime=need(5, per_gb=500 if GPU else 3000, of=["tests"]),
     params:
         run=lambda w: {
             "default": SUMMARIZATION.default_model if w.system == "default" else None,
@@ -245,8 +258,8 @@ rule score_summaries:
         bundle("score_summaries")
     threads: 1
     resources:
-        mem_mb=need(1000),
-        runtime=need(10),
+        mem_mb=need(500),
+        runtime=need(2),
     params:
         run=lambda w: scoring_run("summaries_score.py", w.talk, w.seed) | {"system": w.system},
     script:
@@ -265,8 +278,8 @@ rule score_published_summaries:
         f"{OUT}/benchmarks/summarization/score/published.tsv"
     threads: 1
     resources:
-        mem_mb=need(1000),
-        runtime=need(10),
+        mem_mb=need(500),
+        runtime=need(2),
     params:
         run=lambda w: scoring_run("summaries_published.py", "samsum"),
     script:
@@ -287,8 +300,8 @@ rule describe_dialogues:
         bundle("describe_dialogues")
     threads: 1
     resources:
-        mem_mb=need(2000),
-        runtime=need(10),
+        mem_mb=need(500, per_gb=20_000),
+        runtime=need(2, per_gb=20),
     params:
         run=lambda w: scoring_run("dialogues_describe.py", w.talk)
         | {"splits": [*analysed(w.talk)], "sample": SUMMARIZATION.sample},
@@ -309,8 +322,8 @@ rule describe_example:
         f"{OUT}/benchmarks/summarization/example.tsv"
     threads: 1
     resources:
-        mem_mb=need(1000),
-        runtime=need(10),
+        mem_mb=need(500),
+        runtime=need(2),
     params:
         run=lambda w: scoring_run("dialogues_example.py", "chats"),
         stages=stage_files("chats", STAGES[:3]),

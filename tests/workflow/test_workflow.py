@@ -189,7 +189,7 @@ def test_editing_a_model_retrains_that_model_alone(project):
 
 
 def test_editing_the_loop_retrains_all_and_encodes_nothing(project):
-    with project.edited("training/loop.py", "fused=True", "fused=False"):
+    with project.edited("training/loop.py", "tuned = True", "tuned = False"):
         jobs = project.would_redo()
     assert len(jobs["train_segmenter"]) == 3
     assert not {"encode", "word_vectors", "prepare"} & set(jobs)

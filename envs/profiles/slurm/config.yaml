@@ -5,13 +5,9 @@ jobs: 100 # SITE: in the queue at once
 slurm-partition-config: partitions.yaml
 default-resources:
   # slurm_account: my-project # SITE: without it, your default account pays
-  turn: 1
+  turn: 1 # so that the jobs of a bundle run one after another, in the space of one
 resources:
   runtime: 1440 # SITE: the minutes that a job may ask for. Training goes on at its next attempt
-  turn: 1 # so that the jobs of a bundle run one after another, in the space of one
-set-resource-scopes:
-  turn: local
-local-cores: 2 # downloads, on the login node
 
 retries: 2
 slurm-requeue: true

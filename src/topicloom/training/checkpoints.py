@@ -33,7 +33,7 @@ class Checkpoint:
         try:
             with staged(self.path) as draft, draft.open("wb") as file:
                 torch.save({"fingerprint": self.fingerprint, **state}, file)
-        except RuntimeError as error:  # torch's word for a full disk
+        except (OSError, RuntimeError) as error:  # torch has both words for a full disk
             raise OSError(f"cannot write {self.path}: {error.__context__ or error}") from error
 
     def load(self) -> dict[str, Any] | None:

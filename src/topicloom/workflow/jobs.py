@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import re
 import shutil
 import sys
 import time
@@ -10,8 +11,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
-
-import psutil
 
 from topicloom.errors import UserError
 from topicloom.integrity import DamagedError
@@ -46,17 +45,15 @@ def job(snakemake: Any) -> Iterator[None]:
     except BaseException:
         log.exception("failed")
         raise
-    log.info("done in %.1f s of CPU time, with at most %d MB", time.process_time(), _peak_mb())
+    log.info("done in %.1f s of CPU time%s", time.process_time(), _peak_memory())
     gc.freeze()  # or Python spends half a second on its way out
 
 
-def _peak_mb() -> float:
-    if sys.platform == "win32":
-        return psutil.Process().memory_info().peak_wset / 1e6
-    import resource
-
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+def _peak_memory() -> str:
+    """Where Linux tells it. Snakemake's benchmarks look only twice a minute."""
+    status = Path("/proc/self/status")
+    peak = re.search(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else None
+    return f", with at most {int(peak[1]) * 1024 // 10**6} MB" if peak else ""
 
 
 def _made_by_a_rule(path: Path, snakemake: Any) -> bool:

@@ -11,19 +11,20 @@ import psutil
 _PRESENT, _LOCKS = Path(".snakemake/present"), Path(".snakemake/locks")
 
 
-def announce() -> None:
+def announce(jobs_elsewhere: bool = False) -> None:
     """Leave a note in the working folder for as long as this process lives."""
     note = (_PRESENT / f"{platform.node()}.{os.getpid()}").absolute()
     note.parent.mkdir(parents=True, exist_ok=True)
-    note.touch()
+    note.write_text("cluster" * jobs_elsewhere)
     atexit.register(note.unlink, missing_ok=True)
 
 
-def clear_up_after_killed_run(unlock: bool) -> None:
-    """Once neither it nor any of its jobs is left, and no other run has begun."""
+def clear_up_after_killed_run() -> None:
+    """Lift its lock, once neither it nor any of its jobs is left and no other run has begun.
+    Jobs on a cluster may still be going, so there only the user can."""
     notes = list(_PRESENT.glob("*"))
     if notes and all(map(_is_dead, notes)):
-        if unlock:
+        if not any(note.read_text() for note in notes if note.exists()):
             shutil.rmtree(_LOCKS, ignore_errors=True)
         for note in notes:
             note.unlink(missing_ok=True)
