@@ -84,6 +84,13 @@ def test_limits_take_the_best_remaining_boundaries():
     assert starts(numbered(text, segments=3)) == starts(numbered(text, max_chars=50)) == [0, 40, 80]
 
 
+def test_a_count_leaves_no_sliver_in_a_conversation():
+    scores = [10] * 6 + [45, 44] + [10] * 6 + [30] + [10] * 5
+    (chat,) = parse("\n".join(f"{'AB'[n % 2]}: At {s} ok." for n, s in enumerate(scores)), "a.txt")
+    assert starts(numbered(chat, segments=3)) == [0, 6 * 13, 14 * 13]
+    assert len(numbered(chat, segments=20)) == 20
+
+
 def test_equal_scores_give_even_segments():
     assert {len(text) for text in texts(scripted("It rains. " * 64, max_chars=200))} == {160}
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from topicloom.documents import Document
 from topicloom.errors import UserError
 from topicloom.readers.units import Units, last_gap
 from topicloom.segmentation.predictions import Prediction
@@ -18,6 +19,7 @@ PAUSE_ODDS = 8.0
 REACH = 2  # units by which a model's boundary may miss the break or heading that it means
 _SHOULDER = 0.1  # a place beside a better one mostly repeats its evidence
 _FLOOR = 0.02  # a score of 0 would be deaf to any evidence
+_SLIVER = 0.3  # of the mean length of the segments asked for
 _LOOK_AHEAD = 64  # segments; it keeps the search for the best cut linear
 
 
@@ -74,9 +76,10 @@ def _with_odds(scores: np.ndarray, factors: np.ndarray) -> np.ndarray:
 
 
 def choose(
-    text: str, units: Units, places: Places, segments: int | None, max_chars: int | None
+    document: Document, units: Units, places: Places, segments: int | None, max_chars: int | None
 ) -> list[tuple[int, float]]:
     """The offset and the score of each segment's start."""
+    text = document.text
     if max_chars is not None and (len(text) <= max_chars or not units.texts):
         max_chars = None
     if max_chars is not None:
@@ -93,6 +96,8 @@ def choose(
         )
     else:
         chosen = [0] if max_chars is None else _packed(segments, ranks, edges, max_chars)
+        if document.turns or document.cues:
+            chosen = _spread(chosen, segments, ranks, edges)
         chosen = _topped_up(chosen, segments, ranks)
     return [(edges[place], float(places.scores[place])) for place in chosen]
 
@@ -160,12 +165,29 @@ def _packed(segments: int, ranks: np.ndarray, edges: list[int], max_chars: int) 
     return chosen
 
 
+def _spread(chosen: list[int], segments: int, ranks: np.ndarray, edges: list[int]) -> list[int]:
+    """Add the best places that leave no sliver. In speech, likely places come in clusters."""
+    shortest = _SLIVER * edges[-1] / segments
+    taken = [*chosen, len(ranks)]
+    for place in _by_preference(ranks).tolist():
+        if len(taken) > segments:
+            break
+        at = bisect_right(taken, place)
+        if min(edges[place] - edges[taken[at - 1]], edges[taken[at]] - edges[place]) >= shortest:
+            taken.insert(at, place)
+    return taken[:-1]
+
+
 def _topped_up(chosen: list[int], segments: int, ranks: np.ndarray) -> list[int]:
     preferred = ranks.copy()
     preferred[chosen] = np.inf
+    return sorted(_by_preference(preferred)[:segments].tolist())
+
+
+def _by_preference(ranks: np.ndarray) -> np.ndarray:
     numbers = np.arange(len(ranks))
-    spread = numbers & -numbers  # among equals, take places far apart
-    return sorted(np.lexsort((-spread, -preferred))[:segments].tolist())
+    apart = numbers & -numbers  # among equals, take places far apart
+    return np.lexsort((-apart, -ranks))
 
 
 def _best(ranks: np.ndarray, low: int, high: int) -> int:

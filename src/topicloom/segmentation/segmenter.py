@@ -48,7 +48,7 @@ class Analysis:
                 raise UserError(f"{name} must be a whole number above 0, not {limit!r}")
         document, text = self.document, self.document.text
         try:
-            starts = choose(text, self.units, self.places, segments, max_chars)
+            starts = choose(document, self.units, self.places, segments, max_chars)
         except UserError as error:
             raise UserError(f"{document.id}: {error}") from error
         spans = list(pairwise([*(offset for offset, _ in starts), len(text)]))

@@ -1,14 +1,21 @@
 """Chapters of a recording, for a YouTube description or a WebVTT track."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from html import escape
 
 from topicloom.segmentation.writers.results import Result, among_several, clock, title
 from topicloom.terminal import printable
 
+log = logging.getLogger(__name__)
+
+_FEWEST_SHOWN = 3  # by YouTube
+
 
 def write_chapters(results: Iterable[Result]) -> Iterator[str]:
     for (analysis, segments), named in among_several(results):
+        if 0 < len(segments) < _FEWEST_SHOWN:
+            log.warning("%s: few chapters; ask for more with --segments N", analysis.document.id)
         if named:
             yield printable(f"== {analysis.document.id}\n")
         for number, segment in enumerate(segments, 1):
