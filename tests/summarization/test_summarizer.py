@@ -3,13 +3,13 @@ import shutil
 
 import pytest
 from click.testing import CliRunner
-from topicloom.summarization.discourse.parser import DiscourseParser
 
 from topicloom import Dialogue, Summarizer, UserError, read
 from topicloom.cli.main import main
 from topicloom.corpora.dialogues.samples import sample_chats
 from topicloom.documents import Turn
 from topicloom.summarization import summarizer as module
+from topicloom.summarization.discourse.parser import DiscourseParser
 from topicloom.summarization.discourse.settings import DiscourseSettings
 from topicloom.summarization.model import Model
 
