@@ -82,10 +82,19 @@ def test_the_wording_claims_only_what_the_intervals_support(files, tmp_path):
     )
     assert ablated.value == pytest.approx(-5)
     verdicts = {claim.statement: claim.verdict for claim in drawn.findings.claims}
-    assert verdicts["Both graphs together improve BART"] == "Held"
     assert verdicts["Action graphs improve BART"] == "Undecided"
     assert verdicts["The graphs improve BART in another domain"] == "Did not hold"
     assert verdicts["Discourse graphs improve BART"] == "Not tested"
+
+
+@pytest.mark.parametrize(("control", "verdict"), [(0, "Held"), (2, "Undecided")])
+def test_further_training_is_not_credited_to_the_graphs(files, tmp_path, control, verdict):
+    files = [own for own in files if getattr(own, "system", "") != "random"]
+    files.append(summaries("chats", "random", BART + control, SAMPLE, "chats"))
+    claims = section(write_track(tmp_path, files)).findings.claims
+    [both] = [own for own in claims if own.statement == "Both graphs together improve BART"]
+    assert both.evidence.gain.interval[0] > 0
+    assert both.verdict == verdict
 
 
 def test_seeds_are_averaged_and_training_corpora_are_not(files, tmp_path):
@@ -152,7 +161,7 @@ def test_the_demo_is_drawn_whole_and_says_that_it_means_little(files, tmp_path):
         (tmp_path / name).read_text("utf-8") for name in ("report.html", "findings.md")
     )
     assert page.index("What was found") < page.index("scores mean little") < page.index("<nav")
-    assert "| Dialogue summarisation (demo)<sup>a</sup> | 2 | 1 | 2 | 6 |" in markdown
+    assert "| Dialogue summarisation (demo)<sup>a</sup> | 1 | 1 | 3 | 6 |" in markdown
     assert "scores mean little" in markdown
     assert "<script" not in page and "<script" not in markdown.replace("\\<", "")
     assert {path.stem for path in tmp_path.glob("figures/*.png")} == {

@@ -1,7 +1,7 @@
 """The papers' claims, and the verdict that the scores give on each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from topicloom.report.captions import sentences
@@ -35,6 +35,9 @@ class Evidence:
     where: str  # such as "on Wiki-50"
     gain: Cell  # positive if the claim is right
     verdict: Verdict | None = None  # where the gain's interval does not settle it
+
+    def doubted(self, why: str) -> "Evidence":
+        return replace(self, gain=replace(self.gain, note=why), verdict=Verdict.UNDECIDED)
 
     @property
     def text(self) -> str:

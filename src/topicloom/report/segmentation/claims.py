@@ -1,6 +1,5 @@
 """Testing the segmentation papers' claims, which claims.yaml lists."""
 
-from dataclasses import replace
 from importlib.resources import files
 
 import yaml
@@ -99,5 +98,5 @@ def _evidence(results: Results, claim: Comparison, column: Column) -> Evidence:
     uncut = results.score("no_boundaries.none", test, measure).number
     trivial = measure in measures.LOWER_IS_BETTER and uncut <= min(score.number, rival.number)
     if trivial and judge(found.gain) not in (Verdict.UNDECIDED, judge(gain("f1"))):
-        return replace(found, gain=replace(found.gain, note=_DOUBT), verdict=Verdict.UNDECIDED)
+        return found.doubted(_DOUBT)
     return found

@@ -1,11 +1,15 @@
 """Testing the claims of the dialogue summarisation papers."""
 
 from topicloom.report.captions import describe_runs, sentences
-from topicloom.report.findings import Claim, Evidence, Findings
+from topicloom.report.findings import Claim, Evidence, Findings, Verdict, judge
 from topicloom.report.summarization.results import Results, further_training
 
 _PAPER = "Chen and Yang 2021"
 _CODE = f"{_PAPER}, by its released code"
+_DOUBT = (
+    "The system is not shown to beat random graphs, which had the same further training, so the "
+    "gain cannot be credited to the graphs."
+)
 # Statement, source, the system that it favours, and its rival
 _IN_DOMAIN = [
     (
@@ -55,7 +59,13 @@ def findings(results: Results) -> Findings:
 
 
 def _evidence(results: Results, train: str, test: str, system: str, rival: str) -> Evidence | str:
-    if trial := results.widest(train, test, [system, rival]):
-        scores = trial.score(system), trial.score(rival)
-        return Evidence("R-1", *scores, f"on {trial.dialogues}", trial.gain(system, rival))
-    return "Needs both systems scored on the same dialogues"
+    trial = results.widest(train, test, [system, rival])
+    if not trial:
+        return "Needs both systems scored on the same dialogues"
+    gain = trial.gain(system, rival)
+    found = Evidence("R-1", trial.score(system), trial.score(rival), f"on {trial.dialogues}", gain)
+    if rival == "bart" and further_training(trial.systems[system]) and judge(gain) == Verdict.HELD:
+        control = results.widest(train, test, [system, "random"])
+        if not control or judge(control.gain(system, "random")) != Verdict.HELD:
+            return found.doubted(_DOUBT)
+    return found

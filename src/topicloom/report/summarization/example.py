@@ -23,7 +23,7 @@ _LINE = 62  # characters
 _LINE_HEIGHT = 0.19  # inches
 _TURN_GAP = 0.45  # lines
 # Shares of the width, at which the arcs end and the speakers and their words start
-_ARCS, _SPEAKER, _WORDS = 0.11, 0.34, 0.44
+_ARCS, _SPEAKER, _WORDS = 0.1, 0.36, 0.45
 _SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 Line = list[tuple[str, int | None]]  # pieces of text, each with its chain
@@ -38,7 +38,8 @@ def figures(example: Example) -> Iterator[Figure]:
         "One dialogue, with its coreference chains and discourse graph",
         sentences(
             "A model-written chat. The mentions of a chain share a colour and a number",
-            "An arrow runs to a turn from the one that it depends on, and names their relation",
+            "Arrows run to a turn from those that it depends on, and their relations are named "
+            "nearest first",
             made,
             runs,
         ),
@@ -93,8 +94,9 @@ def _dialogue(example: Example, turns: Sequence[list[Line]], canvas: Canvas) -> 
     axes, tops = canvas.subplots(), [0.0]
     for turn, lines in enumerate(turns):
         top = tops[turn]
-        relations = ", ".join(dict.fromkeys(name for _, to, name in example.links if to == turn))
-        relations = textwrap.shorten(relations.replace("_", " "), 30, placeholder="…")
+        nearest = sorted(example.links, key=lambda link: abs(link[0] - link[1]))
+        relations = ", ".join(dict.fromkeys(name for _, to, name in nearest if to == turn))
+        relations = textwrap.shorten(relations.replace("_", " "), 34, placeholder="…")
         axes.text(_ARCS + 0.012, top, relations, va="center", color=BLUE, fontsize=7)
         axes.text(_SPEAKER, top, example.turns[turn][0], va="center", color=GREY)
         for number, line in enumerate(lines):
