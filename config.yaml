@@ -151,14 +151,12 @@ segmentation:
   tables:
     transfer:
       title: Transfer from Wikipedia
-      note: &shipped "The shipped models were trained once, on more: Wikipedia in three languages, web pages and the training meetings of QMSum."
       open: true
       models: &everything [texttiling, c99, bayesseg, bayesseg_count, graphseg, chen, textseg, slstm, attention_cnn, tlt, cats, ranking, segbot, xing, cross_segment, bert_bilstm, hierarchical_bert, sector, fast, accurate]
       train: [enwiki]
       test: [wiki50, wiki727k_sample, choi, clinical, manifesto, wikipedia300, fiction, jeong, dialseg711, superdialseg, qmsum]
     in_domain:
       title: In domain, on Wikipedia
-      note: *shipped
       models: *everything
       train: [enwiki]
       measures: [pk, windowdiff, precision, recall, f1]
@@ -174,7 +172,6 @@ segmentation:
       test: [choi_3_11]
     multilingual:
       title: English, German and Chinese
-      note: *shipped
       models: [c99, textseg, xing_basic, xing, fast, accurate]
       train: [enwiki, dewiki, zhwiki]
     zero_shot:
