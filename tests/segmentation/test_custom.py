@@ -81,7 +81,7 @@ def test_accurate_is_rebuilt_then_tuned_then_loaded(tiny_bert, tmp_path, monkeyp
         (dict(model="c99"), "c99 learns nothing"),
         (dict(model="textsge"), "Did you mean 'textseg'"),
         (dict(model="sector"), "topic labels"),
-        (dict(epochs=0), "at least 1"),
+        (dict(epochs=0), "above 0"),
     ],
 )
 def test_what_cannot_be_trained_is_refused(options, message):

@@ -146,7 +146,7 @@ def test_a_node_spans_its_own_turn(tiny_bart):
 def test_action_graph_joins_a_relation_to_its_arguments():
     triples = [Triple(0, "Ann", "baked", "a cake"), Triple(1, "ANN", "left", "")] * 2
     triples.append(Triple(2, "Ann", "left", ""))
-    graph = graphs.action_graph(triples)
+    graph = graphs.phrase_graph(triples)
     edges = sorted((graph.phrases[a], graph.phrases[b]) for a, b in graph.edge_index.T.tolist())
     pairs = [("Ann", "baked"), ("baked", "a cake"), ("Ann", "left")]
     loops = [(phrase, phrase) for phrase in ("Ann", "baked", "a cake", "left")]

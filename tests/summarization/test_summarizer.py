@@ -153,3 +153,17 @@ def test_a_dialogue_past_the_limit_is_refused():
     huge = Dialogue("huge", [Turn("Ann", "x" * (module.MOST_CHARACTERS + 1))])
     with pytest.raises(UserError, match=r"huge: .* the limit is 10,000,000"):
         Summarizer.load("lead3")(huge)
+
+
+def test_a_mistyped_folder_is_not_looked_for_online(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "models").mkdir()
+    with pytest.raises(UserError, match="models/typo: no such folder"):
+        Summarizer.load("models/typo")
+
+
+def test_a_line_that_runs_into_the_limit_ends_with_a_whole_sentence(tiny_bart, monkeypatch):
+    long = "Ann baked. Bo paid 1.5 euros! " + "and then " * 120
+    monkeypatch.setattr(Model, "summarise", lambda *_: [f"{long}\nBo came. Then left"])
+    summary = Summarizer.load(tiny_bart)(CAKE)
+    assert summary == "Ann baked. Bo paid 1.5 euros!\nBo came. Then left"

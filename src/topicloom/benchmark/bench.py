@@ -11,13 +11,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
+from pkgutil import resolve_name
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any, NamedTuple, TypeVar
 
 from topicloom.benchmark.meter import passes
 from topicloom.benchmark.scores import Comparison, Cost, Interface, Results, Run, Timing
 from topicloom.errors import UserError
-from topicloom.naming import resolve
 from topicloom.provenance import provenance, write_scores
 
 SEED = 0
@@ -68,7 +68,7 @@ def measure_group(path: str, given: Mapping[str, Path], cores: int, target: Path
     """Run the function of `groups/` that `path` names, on the files that it is `given`."""
     with TemporaryDirectory() as folder:
         bench = Bench(Path(folder), cores)
-        resolve(path)(bench, **{name: file.resolve() for name, file in given.items()})
+        resolve_name(path)(bench, **{name: file.resolve() for name, file in given.items()})
     write_scores(bench.results, target)
 
 

@@ -8,15 +8,15 @@ import sys
 import time
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
 from resource import RUSAGE_SELF
 from typing import Any
 
 from topicloom.benchmark.meter import passes, used
-from topicloom.naming import resolve
 
 
 def probe(request: dict[str, Any]) -> None:
-    ready = partial(resolve(request["subject"]), **request["options"])
+    ready = partial(resolve_name(request["subject"]), **request["options"])
     start = None
     if request["least"]:
         ready(Path(request["least"]))()

@@ -14,7 +14,7 @@ import click
 from topicloom.errors import UserError
 from topicloom.outputs import staged
 from topicloom.readers.source import files_in
-from topicloom.terminal import guard_warnings, printable
+from topicloom.terminal import printable
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -71,7 +71,6 @@ def training(out: Path) -> Iterator[None]:
     """Around a command that trains a model and saves it in `out`, which is checked first."""
     from topicloom.training.folders import check_target
 
-    guard_warnings()
     check_target(out)
     yield
     click.echo(printable(f"Saved the model in {out}. Pass that folder as --model."), err=True)
@@ -90,7 +89,6 @@ class Batch:
     """A command's FILE arguments. A file that fails is reported, and the rest go on."""
 
     def __init__(self, files: Sequence[str]) -> None:
-        guard_warnings()
         self.failures = 0
         self._listed: list[UserError] = []
         self.paths = list(self.each(files, files_in))  # "-" stands for standard input

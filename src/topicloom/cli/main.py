@@ -13,7 +13,7 @@ from topicloom.cli.run import run
 from topicloom.cli.segment import segment
 from topicloom.cli.summarize import summarize
 from topicloom.errors import UserError
-from topicloom.terminal import printable
+from topicloom.terminal import guard_warnings, printable
 
 
 class _Commands(click.Group):
@@ -28,6 +28,7 @@ class _Commands(click.Group):
 @click.version_option(__version__)
 def main() -> None:
     """Find the topical structure of text."""
+    guard_warnings()
 
 
 @main.group()

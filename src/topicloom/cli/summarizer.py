@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, astuple
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,19 +11,19 @@ import click
 from topicloom.cli import common
 from topicloom.cli.summarize import beams_option, model_option
 from topicloom.errors import UserError
-from topicloom.terminal import json_line, printable
+from topicloom.terminal import json_line
 
 if TYPE_CHECKING:
     from topicloom.summarization.summarizer import Evaluation
     from topicloom.training.settings import Device
 
-_DATA = click.Path(exists=True, path_type=Path)
-
 
 @click.command("summarizer")
-@click.argument("data", type=_DATA)
+@common.data_argument
 @common.out_option
-@click.option("--dev", type=_DATA, metavar="DATA", help="Dialogues to choose the best weights on.")
+@click.option(
+    "--dev", type=common.DATA, metavar="DATA", help="Dialogues to choose the best weights on."
+)
 @click.option(
     "--model",
     metavar="NAME|DIR",
@@ -42,10 +42,9 @@ _DATA = click.Path(exists=True, path_type=Path)
     metavar="DIR",
     help="The discourse parser that --graph discourse needs.",
 )
-@click.option(
-    "--epochs", type=click.IntRange(1), metavar="N", help="Passes over the data, at most."
-)
+@common.epochs_option
 @common.seed_option
+@common.encoding_option
 @common.device_option
 def train(
     data: Path,
@@ -56,6 +55,7 @@ def train(
     discourse: Path | None,
     epochs: int | None,
     seed: int,
+    encoding: str | None,
     device: Device,
 ) -> None:
     """Train a summariser on your own dialogues.
@@ -64,31 +64,37 @@ def train(
     each record: {"dialogue": "Ann: Lunch?\\nBo: Yes!", "summary": "Ann and Bo will have lunch."}
     """
     from topicloom.summarization.summarizer import Summarizer
-    from topicloom.training.folders import check_target
 
-    check_target(out)
-    Summarizer.train(
-        data,
-        dev,
-        model=model,
-        graphs=graphs,
-        discourse=discourse,
-        device=device,
-        seed=seed,
-        epochs=epochs,
-    ).save(out)
-    click.echo(printable(f"Saved the model in {out}. Pass that folder as --model."), err=True)
+    with common.training(out):
+        Summarizer.train(
+            data,
+            dev,
+            model=model,
+            graphs=graphs,
+            discourse=discourse,
+            device=device,
+            seed=seed,
+            epochs=epochs,
+            encoding=encoding,
+        ).save(out)
 
 
 @click.command("summarizer")
-@click.argument("data", type=_DATA)
+@common.data_argument
 @model_option
 @beams_option
 @common.format_option("text", "jsonl")
 @common.output_option
+@common.encoding_option
 @common.device_option
 def evaluate(
-    data: Path, model: str, beams: int | None, form: str, output: Path | None, device: Device
+    data: Path,
+    model: str,
+    beams: int | None,
+    form: str,
+    output: Path | None,
+    encoding: str | None,
+    device: Device,
 ) -> None:
     """Score a summariser by ROUGE, beside taking each dialogue's first three turns.
 
@@ -99,7 +105,7 @@ def evaluate(
 
     batch = common.Batch([str(data)])
     with batch.writing(output) as stream:
-        gold = read_summarised(data)
+        gold = read_summarised(data, encoding)
         found = Summarizer.load(model, device, beams=beams).evaluate(gold)
         stream.write(json_line(asdict(found)) if form == "jsonl" else _table(found, model, data))
         for failure in found.failures:
@@ -107,11 +113,8 @@ def evaluate(
 
 
 def _table(found: Evaluation, model: str, data: Path) -> str:
-    width = max(len(model), len("lead-3"))
-    lines = [
+    return common.score_table(
         f"{data}: {found.dialogues} dialogues. F1 in percent, by rouge-score with stemming.",
-        " " * width + "".join(f"{'ROUGE-' + name:>12}" for name in ("1", "2", "L", "Lsum")),
-    ]
-    for name, quality in ((model, found.model), ("lead-3", found.lead3)):
-        lines.append(f"{name:{width}}" + "".join(f"{value:12.1f}" for value in astuple(quality)))
-    return printable("\n".join(lines) + "\n")
+        ("ROUGE-1", "ROUGE-2", "ROUGE-L", "ROUGE-Lsum"),
+        [(model, found.model), ("lead-3", found.lead3)],
+    )

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,6 @@ from pydantic import TypeAdapter
 
 from topicloom.encoders.registry import ENCODERS
 from topicloom.encoders.settings import EncoderSettings
-from topicloom.naming import resolve
 from topicloom.training.settings import Device
 
 
@@ -71,4 +71,4 @@ class Encoder(ABC):
 def open_encoder(settings: Any, folder: Path | None = None, device: Device = "cpu") -> Encoder:
     """`settings` may be a settings object or its dumped values."""
     settings = TypeAdapter(EncoderSettings).validate_python(settings)
-    return resolve(ENCODERS[settings.kind])(settings, folder, device)
+    return resolve_name(ENCODERS[settings.kind])(settings, folder, device)

@@ -14,7 +14,7 @@ from topicloom.documents import Segmented
 from topicloom.encoders.base import Encoder, open_encoder
 from topicloom.encoders.lexical import WordEncoder
 from topicloom.encoders.settings import WordSettings
-from topicloom.errors import UserError, unknown_name
+from topicloom.errors import UserError, check_count, unknown_name
 from topicloom.segmentation.catalogue import model_names, recipe
 from topicloom.segmentation.examples import Examples
 from topicloom.segmentation.fitting import train_network
@@ -39,8 +39,7 @@ def train_predictor(
     seed: int,
     epochs: int | None,
 ) -> Predictor:
-    if epochs is not None and epochs < 1:
-        raise UserError(f"epochs must be at least 1, not {epochs}")
+    check_count("epochs", epochs)
     if all(len(document.sections) < 2 for document in train):
         raise UserError("no training document has more than one segment: there is nothing to learn")
     if dev is None:

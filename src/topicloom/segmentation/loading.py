@@ -1,10 +1,10 @@
 """From what a user names, a model or a folder, to something that predicts."""
 
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from topicloom.errors import UserError, unknown_name
-from topicloom.naming import resolve
 from topicloom.segmentation.own.folders import SHIPPED
 from topicloom.segmentation.predictions import Predictor
 from topicloom.training.folders import read_model, writing_model
@@ -43,7 +43,7 @@ def save_predictor(predictor: Any, folder: Path) -> None:
         return
     from topicloom.segmentation.registry import ARCHITECTURES
 
-    name = next(n for n in _UNTRAINED if resolve(ARCHITECTURES[n].path) is type(predictor))
+    name = next(n for n in _UNTRAINED if resolve_name(ARCHITECTURES[n].path) is type(predictor))
     with writing_model(
         folder, "segmentation", {"name": name, "settings": predictor.settings.model_dump()}
     ):
@@ -58,4 +58,4 @@ def open_baseline(
     from topicloom.segmentation.registry import ARCHITECTURES
 
     architecture, vocabulary = ARCHITECTURES[name], Vocabulary.load(vectors) if vectors else None
-    return resolve(architecture.path)(architecture.settings(**settings), seed, vocabulary)
+    return resolve_name(architecture.path)(architecture.settings(**settings), seed, vocabulary)

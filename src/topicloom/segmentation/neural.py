@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import pairwise
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,6 @@ from safetensors.torch import load_file, save_file
 
 from topicloom.documents import Segmented
 from topicloom.encoders.base import open_encoder
-from topicloom.naming import resolve
 from topicloom.segmentation.batch import Batch
 from topicloom.segmentation.examples import Example, Examples, Labels
 from topicloom.segmentation.network import Encoders, Network
@@ -45,7 +45,7 @@ class NeuralModel:
         cls, architecture: str, settings: Any, encoders: Encoders, labels: Labels, device: Device
     ) -> NeuralModel:
         chosen = choose_device(device)
-        network = resolve(ARCHITECTURES[architecture].path)(settings, encoders, labels)
+        network = resolve_name(ARCHITECTURES[architecture].path)(settings, encoders, labels)
         return cls(architecture, network, encoders, chosen)
 
     def collate(self, examples: Sequence[Example], rng: np.random.Generator | None = None) -> Batch:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, overload
 import numpy as np
 
 from topicloom.documents import Document, Segment, Segmented
-from topicloom.errors import UserError
+from topicloom.errors import UserError, check_count
 from topicloom.readers.markdown import read_plain
 from topicloom.readers.source import not_text
 from topicloom.readers.units import Units, split_units
@@ -43,9 +43,8 @@ class Analysis:
     places: Places
 
     def cut(self, segments: int | None = None, max_chars: int | None = None) -> list[Segment]:
-        for name, limit in (("segments", segments), ("max_chars", max_chars)):
-            if limit is not None and not (isinstance(limit, int | np.integer) and limit > 0):
-                raise UserError(f"{name} must be a whole number above 0, not {limit!r}")
+        check_count("segments", segments)
+        check_count("max_chars", max_chars)
         document, text = self.document, self.document.text
         try:
             starts = choose(document, self.units, self.places, segments, max_chars)

@@ -23,13 +23,13 @@ LABELS = len(RELATIONS) + 2
 
 def build_graph(kind: Graph, structure: Structure, turns: int) -> Data:
     if kind == "action":
-        return action_graph(structure.triples)
+        return phrase_graph(structure.triples)
     if kind == "discourse":
         return discourse_graph(structure.links, turns)
     return topic_graph(structure.topics, turns)
 
 
-def action_graph(triples: Sequence[Triple]) -> Data:
+def phrase_graph(triples: Sequence[Triple]) -> Data:
     """A node for each phrase, in any case. A relation is joined to its subject and its object."""
     paths = [[*filter(None, (each.subject, each.relation, each.object))] for each in triples]
     spellings = {phrase.casefold(): phrase for path in paths for phrase in path}

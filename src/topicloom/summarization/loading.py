@@ -18,6 +18,7 @@ SHORT_NAMES = {
     "flan-t5-large": "google/flan-t5-large",
     "bart-base": BART,
 }
+_ENGLISH_BARTS = ("bart-base", "bart-large", "bart-large-cnn", "bart-large-xsum")
 
 
 def open_model(model: str | Path, device: Device) -> Model:
@@ -27,6 +28,12 @@ def open_model(model: str | Path, device: Device) -> Model:
         if not (folder / CONFIG).is_file() or b'"model_type"' not in (folder / CONFIG).read_bytes():
             return Model.load(folder, choose_device(device))
         name = str(folder)  # as transformers saves one
+    elif (
+        model not in (*SHORT_NAMES, *SHORT_NAMES.values())
+        and "/" in name
+        and folder.parent.is_dir()
+    ):
+        raise UserError(f"{model}: no such folder")  # and no name to send to Hugging Face
     elif name.count("/") != 1 or name.startswith(("/", ".", "~")):
         advice = "Or give a model's folder, or its Hugging Face name as OWNER/NAME."
         raise UserError(f"{unknown_name('model', name, [*SHORT_NAMES, 'lead3'])} {advice}")
@@ -38,6 +45,3 @@ def reads_only_english(model: Model) -> bool:
     name = model.settings.backbone.lower().rstrip("/").rpartition("/")[2]
     english = name.startswith(("flan-t5", "t5-", "distilbart")) or name in _ENGLISH_BARTS
     return english or bool({"action", "discourse"} & {*model.settings.graphs.kinds})
-
-
-_ENGLISH_BARTS = ("bart-base", "bart-large", "bart-large-cnn", "bart-large-xsum")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -10,7 +11,8 @@ from statistics import fmean
 from typing import TYPE_CHECKING, overload
 
 from topicloom.documents import Dialogue, Document, Turn
-from topicloom.errors import UserError
+from topicloom.errors import UserError, check_count
+from topicloom.summarization import actions
 from topicloom.summarization.conversations import (
     Source,
     as_dialogue,
@@ -20,6 +22,7 @@ from topicloom.summarization.conversations import (
 )
 from topicloom.summarization.isolation import isolated
 from topicloom.summarization.settings import BART, FLAN
+from topicloom.summarization.transcripts import encodable
 from topicloom.summarization.untuned import lead3
 
 if TYPE_CHECKING:
@@ -28,6 +31,7 @@ if TYPE_CHECKING:
 
 MOST_CHARACTERS = 10_000_000  # in one dialogue: a week of speech, or years of chat
 _BATCH = 256  # dialogues, among which those of like length are summarised together
+_FINISHED = re.compile(r".*[.!?][\"'”’)]*(?= |$)|.*[。！？]")
 
 Labelled = str | Path | Iterable[Dialogue]
 
@@ -61,7 +65,7 @@ class Summarizer:
         cls, model: str | Path = FLAN, device: Device = "auto", *, beams: int | None = None
     ) -> Summarizer:
         """A trained summariser's folder, a pretrained model's name, or `lead3`."""
-        _check_count("beams", beams)
+        check_count("beams", beams)
         if model == "lead3":
             return cls(None)
         from topicloom.summarization.loading import open_model
@@ -106,7 +110,8 @@ class Summarizer:
                 yield result
 
     def _checked(self, source: Source) -> Dialogue:
-        require_size(source, MOST_CHARACTERS)
+        parses = self.model and "action" in self.model.settings.graphs.kinds
+        require_size(source, actions.MOST_CHARACTERS if parses else MOST_CHARACTERS)
         dialogue = as_dialogue(source)
         if text := preamble(source):
             dialogue = replace(dialogue, turns=[Turn("", text), *dialogue.turns])
@@ -123,7 +128,8 @@ class Summarizer:
             return list(map(lead3, turns))
         from topicloom.summarization.analysis import analyse
 
-        return self.model.summarise(list(zip(turns, analyse(turns, self.model), strict=True)))
+        summaries = self.model.summarise([*zip(turns, analyse(turns, self.model), strict=True)])
+        return [_whole_sentences(summary, self.model) for summary in summaries]
 
     @classmethod
     def train(
@@ -137,11 +143,13 @@ class Summarizer:
         device: Device = "auto",
         seed: int = 0,
         epochs: int | None = None,
+        encoding: str | None = None,
     ) -> Summarizer:
         """Fine-tune `model` on dialogues with summaries. It is flan-t5-base, or with `graphs`
         bart-base, unless another is named. `discourse` is a discourse parser's folder."""
-        _check_count("epochs", epochs)
-        training, held_out = _labelled(data), None if dev is None else _labelled(dev)
+        check_count("epochs", epochs)
+        training = _labelled(data, encoding)
+        held_out = None if dev is None else _labelled(dev, encoding)
         from topicloom.summarization.custom import fine_tune, with_graphs
         from topicloom.summarization.loading import open_model
 
@@ -153,9 +161,9 @@ class Summarizer:
         fine_tune(opened, training, held_out, seed, epochs)
         return summarizer
 
-    def evaluate(self, data: Labelled) -> Evaluation:
+    def evaluate(self, data: Labelled, encoding: str | None = None) -> Evaluation:
         """Score the model on dialogues with summaries, beside taking their first three turns."""
-        gold = _labelled(data)
+        gold = _labelled(data, encoding)
         results = list(self.attempt(gold))
         return Evaluation(
             len(gold),
@@ -170,15 +178,21 @@ class Summarizer:
         self.model.save(Path(folder))
 
 
-def _check_count(name: str, count: int | None) -> None:
-    if count is not None and not (isinstance(count, int) and count > 0):
-        raise UserError(f"{name} must be a whole number above 0, not {count!r}")
+def _whole_sentences(summary: str, model: Model) -> str:
+    """A line that ran into the model's limit of tokens loses its unfinished last sentence."""
+    lines = []
+    for line in summary.split("\n"):
+        tokens = len(model.tokenizer(encodable(line)).input_ids)
+        finished = _FINISHED.match(line)
+        is_cut = tokens >= 0.9 * model.settings.decoding.max_tokens
+        lines.append(finished[0] if finished and is_cut else line)
+    return "\n".join(lines)
 
 
-def _labelled(data: Labelled) -> list[Dialogue]:
+def _labelled(data: Labelled, encoding: str | None) -> list[Dialogue]:
     from topicloom.readers.summaries import read_summarised
 
-    dialogues = read_summarised(data) if isinstance(data, str | Path) else list(data)
+    dialogues = read_summarised(data, encoding) if isinstance(data, str | Path) else list(data)
     if not dialogues or not all(isinstance(d, Dialogue) and d.summaries for d in dialogues):
         raise UserError("expected dialogues with summaries: a path, or `Dialogue` objects")
     return dialogues

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,6 @@ from topicloom.corpora.shards import Shard
 from topicloom.corpora.store import Corpus
 from topicloom.documents import Segmented
 from topicloom.encoders.cache import Features
-from topicloom.naming import resolve
 from topicloom.outputs import staged
 from topicloom.provenance import processor, provenance, write_scores
 from topicloom.segmentation.examples import Examples
@@ -30,7 +30,7 @@ def open_model(run: dict[str, Any], folder: Path | None) -> Any:
         vectors = next((Path(own) for _, own in run["encoders"].values()), None)
         return open_baseline(run["architecture"], run["settings"], run["seed"], vectors)
     # With the run's own settings, which differ from the folder's where it reuses another's weights.
-    return resolve(NEURAL_MODEL).load(folder, run["device"], **run["settings"])
+    return resolve_name(NEURAL_MODEL).load(folder, run["device"], **run["settings"])
 
 
 def predict_tests(
