@@ -73,6 +73,17 @@ def code(script, *targets):
     return DIGESTS.of(script, *targets)
 
 
+def download_script(script):
+    """For script: a copy with an ancient date. Snakemake deletes and remakes whatever is older
+    than its script, which after a `git pull` would be every download, even offline."""
+    copy = Path(".snakemake", script).absolute()
+    if workflow.is_main_process:
+        copy.parent.mkdir(exist_ok=True)
+        copy.write_bytes((WORKFLOW / "scripts" / script).read_bytes())
+        os.utime(copy, (0, 0))
+    return str(copy)
+
+
 def one_of(names):
     return "|".join(map(re.escape, names)) or "(?!)"
 

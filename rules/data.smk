@@ -127,7 +127,7 @@ rule fetch_source:
         # The mirror isn't among them: either way gives the same files.
         digest=lambda w: SOURCES[w.source].digest,
     script:
-        "../scripts/fetch_source.py"
+        download_script("fetch_source.py")
 
 
 rule fetch_model:
@@ -139,7 +139,7 @@ rule fetch_model:
         name="[^/]+",
     localrule: True
     script:
-        "../scripts/fetch_model.py"
+        download_script("fetch_model.py")
 
 
 rule read_shard:

@@ -51,7 +51,7 @@ rule fetch_stanza:
         processor="depparse|coref",
     localrule: True
     script:
-        "../scripts/fetch_stanza.py"
+        download_script("fetch_stanza.py")
 
 
 rule score_parsing:

@@ -1,6 +1,7 @@
 """One run meets every mishap in turn, and must end like one that met none."""
 
 import json
+import os
 import re
 import shutil
 import signal
@@ -63,6 +64,13 @@ def test_one_seed_gives_identical_scores_however_the_work_is_divided(troubled):
 
 def test_a_second_preset_leaves_the_first_as_it_was(troubled):
     assert "Nothing to be done" in troubled.run("whole")
+
+
+def test_downloads_older_than_the_checkout_are_kept(unbroken):
+    download = unbroken.work / "results/downloads/planted"
+    for path in (download, *download.iterdir()):
+        os.utime(path, (1e9, 1e9))
+    assert "Nothing to be done" in unbroken.run("whole", targets=[download])
 
 
 def test_a_damaged_model_and_cache_are_set_aside_and_made_again(troubled):
