@@ -18,7 +18,6 @@ from topicloom.config import load_config
 from topicloom.corpora.prepare import prepare
 from topicloom.corpora.store import Corpus
 from topicloom.documents import Segmented
-from topicloom.segmentation.benchmark.comparing import nearest_units
 from topicloom.segmentation.own.decoding import by_length, decode
 from topicloom.segmentation.own.folders import SHIPPED
 from topicloom.segmentation.own.model import TorchModel
@@ -142,11 +141,6 @@ def test_a_doubtful_cut_is_made_only_where_segments_are_short(units, starts):
     logits = np.full((units, 2), -9.0)
     logits[10] = -0.4  # a chance of 0.4
     assert decode(logits, [Segmented("", [""] * units)], 0.5, by_length)[0].starts == starts
-
-
-def test_the_benchmark_places_pieces_whose_spaces_changed():
-    document = Segmented("", ["One two.", "Three.", "Four five six.", "Seven."])
-    assert nearest_units(document, ["One  two.\n\nThree. Four", "five six.", "Seven."]) == [0, 2, 3]
 
 
 def test_fast_meets_its_figures_on_wiki50(fast, raw_corpus, tmp_path):

@@ -12,6 +12,7 @@ from topicloom.benchmark.groups.segmenting import labelled_lines
 from topicloom.benchmark.scores import Cost, Run
 from topicloom.config import WORKFLOW
 from topicloom.corpora.store import Corpus
+from topicloom.segmentation.scores import RunScores
 
 _PUBLISHED = WORKFLOW / "results/reference/scores/cpu/segmentation"
 _COUNTS = ("windows", "word_windows", "boundaries", "topics")  # hold a number for each document
@@ -27,12 +28,17 @@ def report(bench: Bench) -> None:
     larger = shutil.copytree(_PUBLISHED, bench.scratch() / "scores")
     for file in larger.glob("runs/*.json"):
         file.write_text(json.dumps(json.loads(file.read_bytes(), object_hook=_ten_times)))
-    inputs = Inputs("times the test sets", None, [(1, _PUBLISHED), (10, larger)])
+    inputs = Inputs("scored documents", None, [(_scored(own), own) for own in (_PUBLISHED, larger)])
     bench.call("report on segmentation", draw_report, inputs, track="segmentation")
 
     feature = "`figures --config preset=reference`"
     cost = _run(bench, feature, bench.scratch(), "figures", "--config", "preset=reference")
     bench.record(feature, "workflow", start=cost)
+
+
+def _scored(scores: Path) -> int:
+    runs = (RunScores.model_validate_json(file.read_bytes()) for file in scores.glob("runs/*.json"))
+    return sum(len(test.windows.probes) for run in runs for test in run.tests.values())
 
 
 def _ten_times(record: dict[str, Any]) -> dict[str, Any]:
@@ -47,7 +53,7 @@ def own_corpus(bench: Bench, corpus: Path) -> None:
     """A table for a user's corpus, from its file to the report."""
     feature = "prepare, train TextSeg, score it and `fast`, report"
     inputs = bench.inputs("mine.jsonl", "documents", Corpus(corpus).split("test"), labelled_lines)
-    table = {"models": ["textseg", "fast"], "train": ["mine"]}
+    table = {"title": "Mine", "models": ["textseg", "fast"], "train": ["mine"]}
     runs = []
     for size, file in inputs.files:
         config = {
