@@ -12,6 +12,7 @@ from topicloom.summarization import summarizer as module
 from topicloom.summarization.discourse.parser import DiscourseParser
 from topicloom.summarization.discourse.settings import DiscourseSettings
 from topicloom.summarization.model import Model
+from topicloom.summarization.names import respelt
 
 CAKE = "Ann: I baked a cake.\nBo: Can you bring it tomorrow?\nAnn: Yes, I will."
 BIKE = "Cy: My bike has a flat tyre again.\nDi: I can fix that for you today."
@@ -167,3 +168,9 @@ def test_a_line_that_runs_into_the_limit_ends_with_a_whole_sentence(tiny_bart, m
     monkeypatch.setattr(Model, "summarise", lambda *_: [f"{long}\nBo came. Then left"])
     summary = Summarizer.load(tiny_bart)(CAKE)
     assert summary == "Ann baked. Bo paid 1.5 euros!\nBo came. Then left"
+
+
+def test_a_name_that_is_misspelt_on_repeating_it_is_corrected():
+    turns = [Turn("Tobias Okoro", "Ask Tobia."), Turn("Theo", "Yes.")]
+    written = "Tobias Okoro and Theo ask Tobia. They agree. Tobiaz Okora goes."
+    assert respelt(written, turns) == written.replace("Tobiaz Okora", "Tobias Okoro")

@@ -1,9 +1,10 @@
-"""Stand-ins for speakers whose names a model can't spell: T5 has no Ł, and no Chinese."""
+"""Keeping speakers' names right. Some need stand-ins: T5 has no Ł, and no Chinese."""
 
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from itertools import chain, count
 from typing import Any
 
@@ -11,6 +12,7 @@ from topicloom.documents import Turn
 from topicloom.summarization.transcripts import encodable
 
 _COMMON = "Alex Sam Jordan Taylor Morgan Casey Robin Jamie Charlie Kim Lee Pat Chris Dana Drew"
+_CAPITALISED = re.compile(r"\b[A-Z]\w{3,}")
 
 
 class StandIns:
@@ -48,6 +50,21 @@ class StandIns:
 
     def take_out(self, summary: str) -> str:
         return _swapped(summary, {new: name for name, new in self.names.items()})
+
+
+def respelt(summary: str, turns: Sequence[Turn]) -> str:
+    """The search may not repeat three tokens, so a long name comes out wrong the second time."""
+    names = {word for turn in turns for word in _CAPITALISED.findall(turn.speaker)}
+    known = names | {word for turn in turns for word in _CAPITALISED.findall(turn.text)}
+
+    def right(word: re.Match[str]) -> str:
+        if word[0] in known:
+            return word[0]
+        line = summary[summary.rfind("\n", 0, word.start()) + 1 : word.start()]
+        earlier = names.intersection(_CAPITALISED.findall(line))
+        return next(iter(get_close_matches(word[0], earlier, 1, 0.8)), word[0])
+
+    return _CAPITALISED.sub(right, summary)
 
 
 def _swapped(text: str, names: Mapping[str, str]) -> str:

@@ -21,6 +21,7 @@ from topicloom.summarization.conversations import (
     require_size,
 )
 from topicloom.summarization.isolation import isolated
+from topicloom.summarization.names import respelt
 from topicloom.summarization.settings import BART, FLAN
 from topicloom.summarization.transcripts import encodable
 from topicloom.summarization.untuned import lead3
@@ -129,7 +130,10 @@ class Summarizer:
         from topicloom.summarization.analysis import analyse
 
         summaries = self.model.summarise([*zip(turns, analyse(turns, self.model), strict=True)])
-        return [_whole_sentences(summary, self.model) for summary in summaries]
+        return [
+            respelt(_whole_sentences(summary, self.model), own)
+            for summary, own in zip(summaries, turns, strict=True)
+        ]
 
     @classmethod
     def train(
