@@ -12,6 +12,7 @@ from topicloom.corpora.dialogues.store import load_split
 from topicloom.documents import SPLITS, Dialogue, Link, Turn
 from topicloom.errors import UserError
 from topicloom.summarization.discourse.settings import RELATIONS
+from topicloom.summarization.experiments.selection import sample
 
 
 @pytest.fixture(scope="module")
@@ -147,3 +148,8 @@ def test_a_corpus_that_cannot_be_prepared_says_why(tmp_path):
     ]:
         with pytest.raises(UserError, match=message):
             prepare(format, root, tmp_path / "out")
+
+
+def test_a_corpus_smaller_than_the_skipped_part_still_gives_a_sample():
+    assert sample(5, 1200, skip=4000) == [0, 1, 2, 3, 4]
+    assert not {*sample(6000, 1200, skip=4000)} & {*sample(6000, 4000)}

@@ -13,6 +13,7 @@ Limits = Mapping[Split, tuple[int | None, int]]  # how many to take, and how man
 
 def sample(count: int, limit: int | None, skip: int = 0) -> list[int]:
     """Positions, the same in every run. A smaller sample is part of a larger one."""
+    skip = min(skip, max(count - (limit or 1), 0))  # a small corpus has none to spare
     return sorted(np.random.default_rng(0).permutation(count)[skip:][:limit].tolist())
 
 
