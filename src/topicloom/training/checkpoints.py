@@ -33,8 +33,11 @@ class Checkpoint:
         try:
             with staged(self.path) as draft, draft.open("wb") as file:
                 torch.save({"fingerprint": self.fingerprint, **state}, file)
-        except (OSError, RuntimeError) as error:  # torch has both words for a full disk
-            raise OSError(f"cannot write {self.path}: {error.__context__ or error}") from error
+        except (OSError, RuntimeError) as error:
+            cause: BaseException = error
+            while cause.__context__:  # torch buries a full disk under errors of its own
+                cause = cause.__context__
+            raise OSError(f"cannot write {self.path}: {cause}") from error
 
     def load(self) -> dict[str, Any] | None:
         if not self.path.exists():
