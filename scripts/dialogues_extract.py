@@ -5,9 +5,8 @@ from pathlib import Path
 from topicloom.workflow.jobs import job
 
 with job(snakemake):
-    from topicloom.summarization.openie.extractor import Extractor
-
     from topicloom.summarization.experiments.stages import Shard, one_by_one, read_stage
+    from topicloom.summarization.openie.extractor import Extractor
     from topicloom.summarization.openie.settings import OpenIESettings
 
     files, output = snakemake.input, snakemake.output

@@ -31,7 +31,7 @@ def scores(tmp_path_factory, tiny_bert, settings):
         layers=1, max_tokens=32, fill_negatives=False, training=dict(max_steps=3, evaluations=1)
     )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(runs, "processor", lambda: "a CPU")
+        patch.setattr("topicloom.provenance.processor", lambda: "a CPU")
         for module in (matching, ours):
             patch.setattr(module, "describe_device", lambda _: "a CPU")
         prepare("sample", None, 0, corpus)
