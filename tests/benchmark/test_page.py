@@ -1,7 +1,9 @@
 import pytest
 
 from topicloom.benchmark.page import tables
+from topicloom.benchmark.registry import GROUPS
 from topicloom.benchmark.scores import Comparison, Cost, Results, Run, Timing
+from topicloom.config import WORKFLOW
 from topicloom.provenance import provenance, write_scores
 
 
@@ -32,3 +34,9 @@ def test_growth_is_of_the_time_for_each_item(tmp_path):
     runs = [Run(size=n, cpu=n * n / 1e6, wall=1, megabytes=1) for n in (100, 1000)]
     row = Timing(feature="quadratic", interface="Python", unit="items", runs=runs)
     assert cells(tmp_path, timings=[row])[-2:] == ["1,000", "10.00"]
+
+
+def test_the_manual_shows_the_published_results():
+    files = [WORKFLOW / f"results/reference/benchmark/{group}.json" for group in GROUPS]
+    page = (WORKFLOW / "docs/speed.md").read_text("utf-8")
+    assert page.endswith(tables([file for file in files if file.exists()]))
