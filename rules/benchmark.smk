@@ -34,6 +34,8 @@ def benchmark_inputs(group):
         "summarizer_training": chats | {"downloads": pretrained(BART)},
         "readers": articles,
         "own_corpus": articles,
+        "own_mentions": names | {"downloads": encoder},
+        "own_dialogues": chats | {"downloads": pretrained(BART)},
         "demo": {"downloads": sorted(DOWNLOADS)},
     }.get(group, {})
 

@@ -41,6 +41,11 @@ GROUPS = {
         "workflows:own_corpus",
         ("workflow.planning", "workflow.training", "workflow.predicting", "workflow.scoring"),
     ),
+    "own_mentions": Group("workflows:own_mentions", ("linking.benchmark.ours",)),
+    "own_dialogues": Group(
+        "workflows:own_dialogues",
+        ("summarization.experiments.training", "summarization.experiments.decoding"),
+    ),
     "demo": Group("workflows:demo", ("cli.main", "workflow.planning", "workflow.code")),
 }
 CHUNKERS = ("fast", "accurate", "texttiling")

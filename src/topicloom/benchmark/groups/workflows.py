@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,17 @@ from topicloom.benchmark.calls import draw_report
 from topicloom.benchmark.groups.segmenting import labelled_lines
 from topicloom.benchmark.scores import Cost, Run
 from topicloom.config import WORKFLOW
+from topicloom.corpora.dialogues.store import load_split
 from topicloom.corpora.store import Corpus
+from topicloom.documents import SPLITS
 from topicloom.segmentation.scores import RunScores
+from topicloom.summarization.transcripts import line
+from topicloom.terminal import json_line
 
 _PUBLISHED = WORKFLOW / "results/reference/scores/cpu/segmentation"
 _COUNTS = ("windows", "word_windows", "boundaries", "topics")  # hold a number for each document
 _DEMO_SECONDS, _IDLE_SECONDS = 600, 3
+_FEW_TEXTS, _FEW_DIALOGUES = 50, 4
 
 
 def _run(bench: Bench, feature: str, folder: Path, *arguments: str) -> Cost:
@@ -67,9 +73,59 @@ def own_corpus(bench: Bench, corpus: Path) -> None:
     bench.record(feature, "workflow", inputs.unit, runs=runs)
 
 
+def own_mentions(bench: Bench, corpus: Path) -> None:
+    """The same for a user's knowledge base and labelled texts."""
+    configs = []
+    for size in (_FEW_TEXTS, 10 * _FEW_TEXTS):
+        folder = shutil.copytree(corpus, bench.scratch() / "mine")
+        for split in SPLITS:
+            file = folder / f"{split}.jsonl"
+            file.write_bytes(b"".join(file.read_bytes().splitlines(keepends=True)[:size]))
+        mine = {"path": str(folder), "language": "zh", "models": ["most_frequent", "ours"]}
+        configs.append((size, {"corpora": {"mine": mine}, "run": ["mine"]}))
+    _track(
+        bench, "prepare, train our linker, score it, report", "texts a split", "linking", configs
+    )
+
+
+def own_dialogues(bench: Bench, corpus: Path) -> None:
+    """The same for a user's dialogues, through every stage."""
+    configs = []
+    for size in (_FEW_DIALOGUES, 10 * _FEW_DIALOGUES):
+        folder = bench.scratch()
+        for split in SPLITS:
+            records = (
+                {"dialogue": "\n".join(map(line, each.turns)), "summary": each.summaries[0]}
+                for each in load_split(corpus, split)[:size]
+            )
+            (folder / f"{split}.jsonl").write_text("".join(map(json_line, records)), "utf-8")
+        mine = {"corpora": {"mine": {"format": "jsonl", "path": str(folder)}}}
+        configs.append(
+            (size, mine | {"train": ["mine"], "test": ["mine"], "run": ["lead3", "bart", "both"]})
+        )
+    feature = "prepare, find graphs, train BART and both graphs, score them, report"
+    _track(bench, feature, "dialogues a split", "summarization", configs)
+
+
+def _track(
+    bench: Bench, feature: str, unit: str, track: str, configs: Sequence[tuple[int, Any]]
+) -> None:
+    runs = []
+    for size, own in configs:
+        config = {"tracks": [track], track: own, "downloads": str(_downloads())}
+        settings = bench.file("config.json", json.dumps(config))
+        cost = _run(bench, feature, settings.parent, "--configfile", settings.name)
+        runs.append(Run(size=size, **dict(cost)))
+    bench.record(feature, "workflow", unit, runs=runs)
+
+
+def _downloads() -> Path:
+    return Path(os.environ["HF_HUB_CACHE"]).parent
+
+
 def demo(bench: Bench) -> None:
     """In an empty folder, with the models that this run has downloaded."""
-    folder, downloads = bench.scratch(), Path(os.environ["HF_HUB_CACHE"]).parent
+    folder, downloads = bench.scratch(), _downloads()
     for feature, limit in (("`demo`", _DEMO_SECONDS), ("`demo` with nothing to do", _IDLE_SECONDS)):
         cost = _run(bench, feature, folder, "--config", f"downloads={downloads}")
         bench.record(feature, "workflow", start=cost).wall_limit = limit
