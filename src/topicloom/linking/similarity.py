@@ -13,6 +13,7 @@ from topicloom.linking.names import bare_name
 from topicloom.linking.questions import Question
 from topicloom.linking.settings import LinkerSettings
 from topicloom.readers.knowledge_base import Entity
+from topicloom.readers.text import encodable
 from topicloom.training.settings import Device
 
 
@@ -54,7 +55,7 @@ class Similarity:
         ]
 
     def _encode(self, texts: list[str]) -> np.ndarray:
-        valid = [text.encode(errors="replace").decode() for text in texts]
+        valid = [encodable(text) for text in texts]
         vectors = self._encoder.encode([valid])[0].rows.astype(np.float32)
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 

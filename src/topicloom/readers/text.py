@@ -33,6 +33,11 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     return text.removeprefix("\ufeff")
 
 
+def encodable(text: str) -> str:
+    """Tokenizers refuse half a surrogate pair."""
+    return text.encode(errors="replace").decode()
+
+
 def _encoding_of(data: bytes) -> str | None:
     # Valid UTF-8 is never an accident, and a few stray bytes in it are damage, not a code page.
     valid = data.decode("utf-8", "ignore")

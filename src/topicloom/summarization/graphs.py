@@ -14,7 +14,7 @@ from torch_geometric.data import Data
 from topicloom.documents import Link
 from topicloom.summarization.discourse.settings import RELATIONS
 from topicloom.summarization.settings import Graph
-from topicloom.summarization.structures import Structure, Triple
+from topicloom.summarization.structures import Structure, Triple, action_nodes
 
 # An edge's label is a discourse relation, or one of these two.
 LOOP, REVERSE = len(RELATIONS), len(RELATIONS) + 1
@@ -31,13 +31,12 @@ def build_graph(kind: Graph, structure: Structure, turns: int) -> Data:
 
 def phrase_graph(triples: Sequence[Triple]) -> Data:
     """A node for each phrase, in any case. A relation is joined to its subject and its object."""
-    paths = [[*filter(None, (each.subject, each.relation, each.object))] for each in triples]
-    spellings = {phrase.casefold(): phrase for path in paths for phrase in path}
+    spellings = action_nodes(triples)
     node = {key: number for number, key in enumerate(spellings)}
     pairs = {
         frozenset(node[each.casefold()] for each in pair)
-        for path in paths
-        for pair in pairwise(path)
+        for triple in triples
+        for pair in pairwise(triple.phrases)
     }
     phrases = [*spellings.values()] or [""]
     edges = sorted((min(pair), max(pair), 0) for pair in pairs if len(pair) == 2)

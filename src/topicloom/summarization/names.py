@@ -9,7 +9,7 @@ from itertools import chain, count
 from typing import Any
 
 from topicloom.documents import Turn
-from topicloom.summarization.transcripts import encodable
+from topicloom.readers.text import encodable
 
 _COMMON = "Alex Sam Jordan Taylor Morgan Casey Robin Jamie Charlie Kim Lee Pat Chris Dana Drew"
 _CAPITALISED = re.compile(r"\b[A-Z]\w{3,}")

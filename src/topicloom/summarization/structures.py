@@ -1,5 +1,6 @@
 """What the stages find in a dialogue. Offsets count code points of one turn's text."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from topicloom.documents import Link
@@ -45,6 +46,15 @@ class Triple:
     subject: str
     relation: str
     object: str  # empty for a verb that has none
+
+    @property
+    def phrases(self) -> list[str]:
+        return [*filter(None, (self.subject, self.relation, self.object))]
+
+
+def action_nodes(triples: Iterable[Triple]) -> dict[str, str]:
+    """One spelling of each phrase, under its case-folded form."""
+    return {phrase.casefold(): phrase for triple in triples for phrase in triple.phrases}
 
 
 @dataclass(frozen=True, slots=True)

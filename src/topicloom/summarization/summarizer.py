@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, overload
 
 from topicloom.documents import Dialogue, Document, Turn
 from topicloom.errors import UserError, check_count
+from topicloom.readers.text import encodable
 from topicloom.summarization import actions
 from topicloom.summarization.conversations import (
     Source,
@@ -23,7 +24,6 @@ from topicloom.summarization.conversations import (
 from topicloom.summarization.isolation import isolated
 from topicloom.summarization.names import respelt
 from topicloom.summarization.settings import BART, FLAN
-from topicloom.summarization.transcripts import encodable
 from topicloom.summarization.untuned import lead3
 
 if TYPE_CHECKING:
@@ -100,7 +100,8 @@ class Summarizer:
         """For each dialogue in turn, its summary or the reason why it has none."""
         sources = iter(dialogues)
         while batch := list(islice(sources, _BATCH)):
-            checked = isolated(lambda some: list(map(self._checked, some)), batch)
+            # One at a time, or a refusal would have the others checked again.
+            checked = [isolated(lambda one: [self._checked(*one)], [each])[0] for each in batch]
             usable = [each for each in checked if isinstance(each, Dialogue)]
             summaries = iter(isolated(self._summarise, usable))
             for source, each in zip(batch, checked, strict=True):

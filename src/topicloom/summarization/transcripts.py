@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from topicloom.documents import Block, Document, Link, Turn
+from topicloom.readers.text import encodable
 from topicloom.summarization.settings import TopicSettings
 from topicloom.summarization.structures import Structure
 
@@ -17,11 +18,6 @@ _LONGEST_NAME = 60  # characters; more would leave a small window no room for wh
 class Part(NamedTuple):
     turns: list[Turn]
     structure: Structure
-
-
-def encodable(text: str) -> str:
-    """Tokenizers refuse half a surrogate pair."""
-    return text.encode(errors="replace").decode()
 
 
 def line(turn: Turn) -> str:

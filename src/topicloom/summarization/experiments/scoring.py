@@ -13,6 +13,7 @@ from topicloom.summarization.experiments.selection import chosen, sample
 from topicloom.summarization.experiments.stages import Files, Key, read_stage
 from topicloom.summarization.experiments.summaries import Summaries
 from topicloom.summarization.scores import CorpusFacts, Example, SplitFacts, SummaryScores
+from topicloom.summarization.structures import action_nodes
 from topicloom.summarization.untuned import lead3
 
 
@@ -72,15 +73,6 @@ def _facts(
 ) -> SplitFacts:
     keys = [key for key in found["triples"] if key[0] == split]
     own = {stage: [results[key] or [] for key in keys] for stage, results in found.items()}
-    phrases = (
-        {
-            own.casefold()
-            for each in triples
-            for own in (each.subject, each.relation, each.object)
-            if own
-        }
-        for triples in own["triples"]
-    )
     return SplitFacts(
         dialogues=len(dialogues),
         participants=fmean(len(each.speakers) for each in dialogues),
@@ -91,7 +83,7 @@ def _facts(
         failed=sum(any(results[key] is None for results in found.values()) for key in keys),
         chains=fmean(map(len, own["chains"])),
         triples=fmean(map(len, own["triples"])),
-        action_nodes=fmean(map(len, phrases)),
+        action_nodes=fmean(len(action_nodes(triples)) for triples in own["triples"]),
         links=fmean(map(len, own["links"])),
         segments=fmean(map(len, own["topics"])),
         no_triple=100 * fmean(not triples for triples in own["triples"]),
