@@ -227,7 +227,7 @@ linking:
   run: [bible_names, bible_names_nil, nil_el, english_el, sample]
   corpora:
     # Needs registration: set `path` to the folder with kb.json, train.json and dev.json.
-    ccks2020: {label: CCKS2020, path: null, sweeps: true}
+    ccks2020: {label: CCKS2020, path: null, sweeps: true, shards: 8}
     bible_names: {label: Bible names, format: bible_names, source: bible_names, stands_in_for: CCKS2020, sweeps: true}
     bible_names_nil:
       label: Bible names, 15% hidden

@@ -7,5 +7,8 @@ from topicloom.workflow.jobs import job
 with job(snakemake):
     from topicloom.linking.benchmark.cases import find_cases
 
-    corpus, matcher = Path(snakemake.input.corpus), Path(snakemake.input.matcher)
-    find_cases(snakemake.params.run, corpus, matcher, Path(snakemake.output[0]))
+    files, target = snakemake.input, Path(snakemake.output[0])
+    keywords, matches = [*map(Path, files.keywords)], [*map(Path, files.matches)]
+    find_cases(
+        snakemake.params.run, Path(files.corpus), keywords, Path(files.topics[0]), matches, target
+    )

@@ -1,11 +1,12 @@
-"""Train one matcher, and score every candidate with it."""
+"""Score the candidates of one shard of the texts with a matcher."""
 
 from pathlib import Path
 
 from topicloom.workflow.jobs import job
 
 with job(snakemake):
-    from topicloom.linking.benchmark.matching import train_matcher
+    from topicloom.linking.benchmark.matching import match_candidates
 
-    corpus, checkpoint = Path(snakemake.input.corpus), Path(snakemake.params.checkpoint)
-    train_matcher(snakemake.params.run, corpus, checkpoint, Path(snakemake.output[0]))
+    files, target = snakemake.input, Path(snakemake.output[0])
+    tokens, matcher = [*map(Path, files.tokens)], Path(files.matcher)
+    match_candidates(snakemake.params.run, Path(files.corpus), tokens, matcher, target)

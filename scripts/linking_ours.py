@@ -1,13 +1,11 @@
-"""Train and score our linker."""
+"""Score our linker's answers."""
 
 from pathlib import Path
 
 from topicloom.workflow.jobs import job
 
 with job(snakemake):
-    from topicloom.linking.benchmark.ours import score_ours
+    from topicloom.linking.benchmark.answers import score_ours
 
-    matchers = {folder.stem: folder for folder in map(Path, snakemake.input.matchers)}
-    score_ours(
-        snakemake.params.run, Path(snakemake.input.corpus), matchers, Path(snakemake.output[0])
-    )
+    files, target = snakemake.input, Path(snakemake.output[0])
+    score_ours(snakemake.params.run, Path(files.corpus), [*map(Path, files.answers)], target)

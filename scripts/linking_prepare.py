@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-from topicloom.corpora.linking.prepare import prepare
 from topicloom.workflow.jobs import job
 
 with job(snakemake):
-    root = Path(snakemake.input[0]) if snakemake.input else None
-    prepare(snakemake.params.format, root, snakemake.params.hide, Path(snakemake.output[0]))
+    from topicloom.linking.benchmark.preparing import prepare
+
+    files, target = snakemake.input, Path(snakemake.output[0])
+    root, shards = Path(files.root[0]) if files.root else None, [*map(Path, files.shards)]
+    prepare(snakemake.params.format, root, snakemake.params.hide, target, shards)

@@ -1,11 +1,10 @@
-"""Vary the paper's settings on the dev set."""
+"""Join the shards of a corpus's sweeps."""
 
 from pathlib import Path
 
 from topicloom.workflow.jobs import job
 
 with job(snakemake):
-    from topicloom.linking.benchmark.sweeps import sweep
+    from topicloom.linking.benchmark.sweeps import join_sweeps
 
-    corpus, matcher = Path(snakemake.input.corpus), Path(snakemake.input.matcher)
-    sweep(snakemake.params.run, corpus, matcher, Path(snakemake.output[0]))
+    join_sweeps(snakemake.params.run, [*map(Path, snakemake.input)], Path(snakemake.output[0]))

@@ -12,7 +12,7 @@ with job(snakemake):
         if snakemake.rule == "race_segmenter":
             return segmenter(params.run, corpus, Path(files.overlap), params.features, plain)
         if snakemake.rule == "race_matcher":
-            return matcher(params.run, corpus)
+            return matcher(params.run, corpus, [*map(Path, files.tokens)])
         return summariser(params.run, corpus, params.stages)
 
     race(enter, params.names, Path(snakemake.output[0]))

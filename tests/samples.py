@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from topicloom.readers.knowledge_base import read_entities
 from topicloom.segmentation.predictions import Prediction
 
 FORMS = Path(__file__).parent / "forms"
@@ -13,6 +14,10 @@ EXPECTED = json.loads((FORMS / "expected.json").read_bytes())
 
 def expecting(key):
     return [name for name, expected in EXPECTED.items() if key in expected]
+
+
+def entities_in(path):
+    return read_entities(path.read_bytes(), str(path))
 
 
 class Scripted:

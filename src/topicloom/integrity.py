@@ -1,12 +1,15 @@
 """Noticing that something we wrote has been damaged since."""
 
+import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from zipfile import BadZipFile
 
 from topicloom.errors import UserError
-from topicloom.outputs import file_digest
+from topicloom.outputs import file_digest, staged
+
+DIGESTS = "digests.json"
 
 
 class DamagedError(UserError):
@@ -31,3 +34,22 @@ def verify(folder: Path, digests: Mapping[str, str]) -> None:
         for name, digest in digests.items():
             if file_digest(folder / name) != digest:
                 raise ValueError(f"{name} has changed since it was written")
+
+
+@contextmanager
+def sealed(folder: Path) -> Iterator[Path]:
+    """Yield a folder to fill. It takes `folder`'s place, with digests for `checked`."""
+    with staged(folder) as draft:
+        draft.mkdir()
+        yield draft
+        files = sorted(path for path in draft.rglob("*") if path.is_file())
+        digests = {file.relative_to(draft).as_posix(): file_digest(file) for file in files}
+        (draft / DIGESTS).write_text(json.dumps(digests))
+
+
+def checked(folder: Path) -> Path:
+    """The folder, if it is as it was `sealed`."""
+    with reading(folder):
+        digests = dict(json.loads((folder / DIGESTS).read_bytes()))
+    verify(folder, digests)
+    return folder

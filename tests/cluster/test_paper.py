@@ -16,12 +16,12 @@ from transformers import BartConfig, BertConfig
 from transformers.initialization import no_init_weights
 
 from topicloom.config import load_config
-from topicloom.corpora.linking.prepare import prepare
 from topicloom.documents import Link, Turn
 from topicloom.encoders import pretrained
 from topicloom.encoders.base import open_encoder
 from topicloom.encoders.vocabulary import RESERVED, Vocabulary
-from topicloom.linking.benchmark.runs import Data
+from topicloom.linking.benchmark.data import Data
+from topicloom.linking.benchmark.preparing import prepare
 from topicloom.linking.matchers.matcher import Matcher
 from topicloom.linking.settings import MODELS
 from topicloom.segmentation.examples import Examples
@@ -197,7 +197,7 @@ def test_a_matcher(name, encoder, tmp_path):
     prepare("sample", None, 0, tmp_path / "corpus")
     data = Data(tmp_path / "corpus")
     settings = one_step(one_step(LINKING.matcher), "recurrent_training")
-    questions = data.questions("train")[:1]
+    questions = [data.questions("train")[0]]
     budget = Matcher(name, encoder, settings, CPU).fit(questions, questions, data.entities, 0)
     assert budget.pairs == 1 + settings.negatives
 

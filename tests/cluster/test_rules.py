@@ -8,7 +8,7 @@ import sys
 import pytest
 
 LOCAL = re.compile(r"fetch_\w+|plan_\w+|write_plan|write_report|all|speed")
-ON_A_GPU = {"train_segmenter", "train_matcher", "train_summariser", "summarise"}
+ON_A_GPU = {"train_segmenter", "train_matcher", "match_candidates", "train_summariser", "summarise"}
 
 
 def snakemake(folder, *arguments, **environment):
@@ -65,12 +65,18 @@ def test_networks_ask_for_one_gpu_and_baselines_for_none(jobs):
             assert resource(job, "gpu") == ("/models/" in job["input"])
 
 
-def test_each_stage_of_wiki727k_is_shared_among_jobs(jobs):
+def test_each_stage_of_wiki727k_and_ccks2020_is_shared_among_jobs(jobs):
     for stage, wildcards in {
         "read_shard": "corpus=wiki727k,",
         "find_shard_overlap": "corpus=wiki727k,",
         "encode": "encoder=sentences, corpus=wiki727k, part=fit",
         "predict_segments": "run=textseg.wiki727k, seed=0, tests=wiki727k",
+        "read_entities": "linked=ccks2020,",
+        "extract_keywords": "linked=ccks2020,",
+        "tokenize_descriptions": "linked=ccks2020,",
+        "match_candidates": "linked=ccks2020, matcher=bert, seed=0,",
+        "link_texts": "linked=ccks2020, seed=0,",
+        "sweep_linking": "linked=ccks2020,",
     }.items():
         assert sum(rule == stage and wildcards in job["wildcards"] for rule, job in jobs) == 8
 

@@ -2,11 +2,24 @@ import csv
 import json
 
 import pytest
+from samples import entities_in
 
-from topicloom.corpora.linking.prepare import prepare
-from topicloom.corpora.linking.store import entities_in
+from topicloom.corpora.shards import Shard
 from topicloom.errors import UserError
-from topicloom.linking.benchmark import cases, matching, ours, scale, scoring, sweeps
+from topicloom.linking.benchmark import (
+    answers,
+    cases,
+    data,
+    encoding,
+    matching,
+    ours,
+    preparing,
+    relatedness,
+    scale,
+    scoring,
+    sweeps,
+)
+from topicloom.linking.linker import Linker
 from topicloom.linking.scores import Plan
 from topicloom.linking.settings import MODELS, LinkingSettings
 from topicloom.provenance import write_scores
@@ -17,35 +30,91 @@ from topicloom.settings import validated
 FILES = ["runs/paper.json", "runs/ours.json", "sweeps/sample.json", "cases/sample.json"]
 
 
-@pytest.fixture(scope="module")
-def scores(tmp_path_factory, tiny_bert, settings):
-    """Every job, on the sample, with one tiny matcher in all roles."""
-    folder = tmp_path_factory.mktemp("benchmark")
-    corpus, matcher, scores = folder / "corpus", folder / "matcher", folder / "scores"
+def run_every_job(folder, root, encoder, linker, total):
+    """With one tiny matcher in all roles, and each stage in `total` shards."""
+    corpus, matcher, topics, trained = (folder / name for name in ("corpus", "m", "t", "o"))
     run = dict(
         preset="test", seed=0, corpus="sample", label="Sample", stands_in_for="", device="cpu"
     )
-    run |= dict(topics=dict(topics=6, passes=3), graph={}, linker=settings.model_dump())
+    run |= dict(topics=dict(keywords=12, topics=6, passes=3), graph={}, linker=linker.model_dump())
     run |= dict(sweeps=dict(topics=[1, 6], keywords=[2, 12], alphas=[0, 0.2], long_graphs=1))
-    own = dict(
-        layers=1, max_tokens=32, fill_negatives=False, training=dict(max_steps=3, evaluations=1)
+    own = dict(layers=1, max_tokens=32, training=dict(max_steps=3, evaluations=1))
+    run |= dict(name="bert", encoder=str(encoder), settings=own, max_tokens=32, dev=True, sample=5)
+    paper, our = run | {"models": [*MODELS][:-3]}, run | {"models": [*MODELS][-3:]}
+
+    def shared(stage, job):
+        targets = [folder / f"{stage}.{number}" for number in range(total)]
+        for number, target in enumerate(targets):
+            job(Shard(number, total), target)
+        return targets
+
+    read = shared("read", lambda *own: preparing.read_shard(root, 0, *own)) if total > 1 else ()
+    preparing.prepare("folder", root, 0, corpus, read)
+    gists = shared("gists", lambda *own: encoding.extract_keywords(corpus, *own))
+    tokens = shared("tokens", lambda *own: encoding.tokenize_descriptions(run, corpus, *own))
+    relatedness.fit_topics(run, corpus, gists, topics)
+    matching.train_matcher(run, corpus, tokens, folder / "checkpoint", matcher)
+    ours.train_ours(our, corpus, gists, matcher, trained)
+    matches = shared(
+        "matches",
+        lambda s, to: matching.match_candidates(run | {"shard": s}, corpus, tokens, matcher, to),
     )
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("topicloom.provenance.processor", lambda: "a CPU")
-        for module in (matching, ours):
-            patch.setattr(module, "describe_device", lambda _: "a CPU")
-        prepare("sample", None, 0, corpus)
-        training = dict(name="bert", encoder=str(tiny_bert), settings=own, dev=True, sample=5)
-        matching.train_matcher(run | training, corpus, folder / "checkpoint", matcher)
-        matchers = dict.fromkeys(filter(None, MODELS.values()), matcher)
-        scoring.score_paper(run | {"models": [*MODELS][:-3]}, corpus, matchers, scores / FILES[0])
-        ours.score_ours(run | {"models": [*MODELS][-3:]}, corpus, matchers, scores / FILES[1])
-        sweeps.sweep(run, corpus, matcher, scores / FILES[2])
-        cases.find_cases(run, corpus, matcher, scores / FILES[3])
+    links = shared("links", lambda s, to: ours.link_texts(our | {"shard": s}, corpus, trained, to))
+    swept = shared(
+        "swept", lambda s, to: sweeps.sweep(run | {"shard": s}, corpus, gists, matches, to)
+    )
+
+    scores, matched = folder / "scores", dict.fromkeys(filter(None, MODELS.values()), matches)
+    scoring.score_paper(paper, corpus, gists, topics, matched, scores / FILES[0])
+    answers.score_ours(run, corpus, links, scores / FILES[1])
+    sweeps.join_sweeps(run, swept, scores / FILES[2])
+    cases.find_cases(run, corpus, gists, topics, matches, scores / FILES[3])
     labels = {"sample": "Sample", "ccks2020": "CCKS2020"}
     plan = Plan(preset="test", description="", corpora=labels, missing=["ccks2020"], files=FILES)
     write_scores(plan, scores / "plan.json")
     return scores
+
+
+@pytest.fixture(scope="module", autouse=True)
+def in_float32():
+    """In bfloat16, a logit depends a little on its batch."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("torch.cpu._is_avx512_bf16_supported", lambda: False)
+        yield
+
+
+@pytest.fixture(scope="module")
+def scores(tmp_path_factory, sample, tiny_bert, settings):
+    return run_every_job(tmp_path_factory.mktemp("whole"), sample, tiny_bert, settings, 1)
+
+
+def untimed(file):
+    def kept(record):
+        return {key: value for key, value in record.items() if "seconds" not in key}
+
+    return json.loads(file.read_bytes(), object_hook=kept)
+
+
+def test_scores_are_the_same_however_the_work_is_divided(
+    scores, tmp_path, sample, tiny_bert, settings, monkeypatch
+):
+    """Some of these shards have no setting to sweep, and each set is read in many batches."""
+    monkeypatch.setattr(data, "_ROWS_AT_ONCE", 10)
+    divided = run_every_job(tmp_path / "50% of ?#文件", sample, tiny_bert, settings, 5)
+    for name in FILES:
+        assert untimed(divided / name) == untimed(scores / name)
+
+
+def test_the_workflow_scores_our_linker_as_a_user_would(scores, sample, settings):
+    kb, found = sample / "kb.json", json.loads((scores / FILES[1]).read_bytes())["models"]
+    trained = Linker.train(sample / "train.json", sample / "dev.json", kb=kb, settings=settings)
+    for model, own in {
+        "ours": trained,
+        "ours_unlabelled": Linker.load(kb=kb, settings=settings),
+    }.items():
+        assert (
+            own.evaluate(sample / "test.json").model.model_dump(mode="json") == found[model]["test"]
+        )
 
 
 def test_sweeps_agree_where_they_cross(scores):

@@ -3,12 +3,14 @@ import shutil
 from dataclasses import replace
 
 import pytest
+from samples import entities_in
 
 from topicloom.corpora.linking import bible_names, english
-from topicloom.corpora.linking.prepare import prepare, read_folder
-from topicloom.corpora.linking.store import entities_in, load_split
+from topicloom.corpora.linking.reading import read_folder
 from topicloom.encoders.pretrained import load_tokenizer
 from topicloom.linking import baselines
+from topicloom.linking.benchmark.data import Data
+from topicloom.linking.benchmark.preparing import prepare
 from topicloom.linking.matchers.pairs import PairMaker
 from topicloom.linking.metrics import evaluate
 from topicloom.linking.names import Names
@@ -24,7 +26,7 @@ def test_ccks2020s_dev_set_becomes_the_test_set(sample, tmp_path):
         "mention_data": [{"mention": "苹果", "offset": "0"}],
     }
     (folder / "test.json").write_text(json.dumps(unlabelled))
-    splits = read_folder(tmp_path).splits
+    splits = {split: list(own) for split, own in read_folder(tmp_path).splits.items()}
     assert splits["test"] == passages_in(sample / "dev.json")
     assert splits["train"] + splits["dev"] == passages_in(sample / "train.json")
     assert len(splits["dev"]) == 6
@@ -35,10 +37,10 @@ def test_test_texts_leave_training_and_hidden_entities_become_nil(sample, tmp_pa
     with (folder / "train.json").open("ab") as file:
         file.write((sample / "test.json").read_bytes())
     prepare("folder", folder, 0.3, target := tmp_path / "prepared")
-    kept = {entity.id for entity in entities_in(target / "kb.jsonl")}
+    kept = set(Data(target).entities)
     assert 25 < len(kept) < 50
     spans = [span for passage in passages_in(sample / "train.json") for span in passage.spans]
-    assert [span for passage in load_split(target, "train") for span in passage.spans] == [
+    assert [span for passage in Data(target).passages("train") for span in passage.spans] == [
         span if span.gold in kept else replace(span, gold=None) for span in spans
     ]
 
@@ -48,10 +50,11 @@ def test_the_bible_join_agrees_with_an_independent_one(raw_corpus):
         bible_names.read(raw_corpus("bible_names")),
         read_folder(raw_corpus("bible_names_joined")),
     )
+    theirs = replace(theirs, entities=list(theirs.entities))
     assert len(ours.entities) == len(theirs.entities) == 4099
 
     def links(corpus, split):
-        meaning = {entity.id: entity.description for entity in corpus.entities}
+        meaning = {entity.id: entity.description for _, entity in corpus.entities}
         return {
             (p.text, s.start, s.end, meaning[s.gold]) for p in corpus.splits[split] for s in p.spans
         }
@@ -66,10 +69,9 @@ def test_the_english_corpora_have_their_published_counts(raw_corpus):
     assert [len(own) for own in nil_el.splits.values()] == [7939, 992, 993]
     assert sum(passage.spans[0].gold is None for passage in nil_el.splits["test"]) == 333
     corpus = english.read_english_el(raw_corpus("english_el"))
-    entities = {entity.id: entity for entity in corpus.entities}
-    asked = ask(
-        [p for p in corpus.splits["test"] if p.id.startswith("KORE50/")], Names({}), entities
-    )
+    entities = {entity.id: entity for _, entity in corpus.entities}
+    kore = [passage for passage in corpus.splits["test"] if passage.id.startswith("KORE50/")]
+    asked = list(ask(kore, Names({}), entities))
     scores = evaluate(asked, baselines.first_candidate(asked), entities)
     assert (scores.without_nil.recall, scores.candidate_recall) == pytest.approx(
         (0.4722, 0.7847), abs=1e-4
@@ -79,7 +81,7 @@ def test_the_english_corpora_have_their_published_counts(raw_corpus):
 def test_real_ccks_files_read_align_and_score(raw_corpus, tiny_bert):
     root = raw_corpus("ccks2019_examples")
     entities = {entity.id: entity for entity in entities_in(root / "ccks2019_el" / "kb_data")}
-    asked = ask(passages_in(root / "result.json"), Names.of(entities.values()), entities)
+    asked = list(ask(passages_in(root / "result.json"), Names.of(entities.values()), entities))
     assert (len(entities), len(asked)) == (801, 27879)
     # The links are one model's output, so the scorer is only checked against that output itself.
     assert evaluate(asked, [Answer(q.span.gold) for q in asked], entities).with_nil.f1 == 1

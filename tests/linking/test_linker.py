@@ -8,14 +8,15 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from samples import entities_in
 
 from topicloom import Linker, UserError, read
-from topicloom.corpora.linking.store import entities_in
-from topicloom.linking import index
+from topicloom.linking import cascade, index, learning
 from topicloom.linking.review import Review
 from topicloom.linking.settings import LinkerSettings, MatcherSettings
 from topicloom.linking.similarity import Similarity
 from topicloom.readers.knowledge_base import Entity
+from topicloom.readers.mentions import passages_in
 
 TWINS = [Entity("a", "Kestrel", description="twin"), Entity("b", "Kestrel", description="twin")]
 
@@ -176,6 +177,21 @@ def test_training_carries_over_to_new_entities_and_survives_saving(settings, tmp
     )
 
 
+def test_results_owe_nothing_to_how_much_is_kept_in_memory(sample, settings, monkeypatch):
+    def links():
+        trained = Linker.train(texts * 2, kb=entities_in(sample / "kb.json"), settings=settings)
+        assert trained.cascade.trees
+        return trained(texts), len(trained.entities._profiles)
+
+    texts = passages_in(sample / "train.json")
+    expected, kept = links()
+    for module, name in ((cascade, "ROWS_AT_ONCE"), (learning, "ROWS_AT_ONCE")):
+        monkeypatch.setattr(module, name, 7)
+    monkeypatch.setattr(index, "_KEPT_TERMS", 1)
+    found, fewer = links()
+    assert found == expected and fewer < kept / 2
+
+
 def test_corrected_output_does_not_teach_its_own_order(settings):
     data = cued(400, 0, False)
     for line in data:
@@ -228,7 +244,7 @@ def test_the_index_is_cached_until_the_file_changes(forms, settings, tmp_path, c
     first = Linker.load(kb=kb, settings=settings)("We met Marlow")
     encoded, encode = [], Similarity._encode
     with monkeypatch.context() as patch:
-        patch.setattr(index, "read_entities", None)
+        patch.setattr(index, "stream_entities", None)
         patch.setattr(
             Similarity, "_encode", lambda self, texts: encoded.extend(texts) or encode(self, texts)
         )

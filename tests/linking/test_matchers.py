@@ -3,6 +3,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from marisa_trie import Trie
 
 from topicloom.encoders.pretrained import load_tokenizer
 from topicloom.linking.matchers.matcher import Matcher, examples
@@ -39,7 +40,7 @@ def test_the_mention_survives_word_pieces_and_truncation(tokenizer, left, right,
 
 
 def test_three_negatives_with_namesakes_first():
-    ids, rng = [*"abcdefgh"], np.random.default_rng(0)
+    ids, rng = Trie([*"abcdefgh"]), np.random.default_rng(0)
     asked = [
         question("", "x", "", [*own], gold)
         for own, gold in (("abcde", "a"), ("ab", "a"), ("ab", None))
@@ -48,7 +49,8 @@ def test_three_negatives_with_namesakes_first():
     assert len({*many}) == 4 and {"a"} < {*many} < {*"abcde"}
     assert len({*few}) == 4 and {*"ab"} < {*few}
     assert sorted(nil) == ["a", "b"]
-    assert examples(asked, ids, MatcherSettings(fill_negatives=False), rng)[1][1] == ["b", "a"]
+    unfilled = [*examples(asked, ids, MatcherSettings(fill_negatives=False), rng)]
+    assert unfilled[1][1] == ["b", "a"]
 
 
 @pytest.mark.parametrize("name", ["bert", "deep_match", "text_rnn", "text_rcnn"])

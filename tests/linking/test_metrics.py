@@ -38,5 +38,5 @@ def test_counts_by_hand():
 
 def test_the_most_frequent_meaning_may_be_nil():
     train = [question(gold, "abc") for gold in ("b", "b", "b", None, None, "a")]
-    answers = baselines.most_frequent([question("a", "abc"), question("a", "ac")], train)
+    answers = baselines.most_frequent(train)([question("a", "abc"), question("a", "ac")])
     assert answers == [Answer("b"), Answer(None)]

@@ -4,8 +4,8 @@ import unicodedata
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from samples import entities_in
 
-from topicloom.corpora.linking.store import entities_in
 from topicloom.linking.names import Names
 from topicloom.linking.tokens import name_key, tokenize
 from topicloom.readers.knowledge_base import Entity
@@ -50,6 +50,20 @@ def test_the_forms_mentions_are_found_in_the_original_line(forms):
 )
 def test_the_longest_name_that_respects_word_boundaries(names, text, expected):
     assert found(names, text) == expected
+
+
+words = st.lists(st.sampled_from(["a", "ab", "b", "&", "é"]), min_size=1, max_size=3)
+
+
+@given(st.lists(words, max_size=6), st.lists(words, max_size=2), st.lists(words, max_size=5))
+def test_finding_names_agrees_with_trying_every_stretch(known, learnt, pieces):
+    text, expected, first = [word for piece in pieces for word in piece], [], 0
+    while first < len(text):
+        ends = [n for n in range(first, len(text) + 1) if text[first:n] in known + learnt]
+        expected += [(first, end, " ".join(text[first:end])) for end in ends[-1:]]
+        first = max(ends, default=first + 1)
+    names, more = (Names({" ".join(name): [] for name in own}) for own in (known, learnt))
+    assert list(names.find(text, more)) == expected
 
 
 @given(st.text(max_size=30))

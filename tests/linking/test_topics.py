@@ -5,7 +5,7 @@ from gensim.models import LdaModel
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topicloom.linking.keywords import description_words, keywords, text_rank
+from topicloom.linking.keywords import Gist, text_rank
 from topicloom.linking.names import Names
 from topicloom.linking.topics import TopicModel
 from topicloom.readers.knowledge_base import Entity
@@ -42,7 +42,7 @@ def test_text_rank_is_page_rank_on_the_window_graph(words):
 def test_keywords_are_nouns_and_other_entities_names(description, expected):
     entity = Entity("1", "云雀", description=description)
     names = Names.of([entity, Entity("2", "青禾镇"), Entity("3", "Tern & Oak")])
-    assert set(keywords(description_words(entity, names), 12)) == expected
+    assert set(Gist.of(entity, names).keywords) == expected
 
 
 def test_inference_agrees_with_gensim():
@@ -61,6 +61,14 @@ def test_an_entity_without_keywords_is_related_to_nothing():
     vectors = TopicModel.fit(planted(40, 0), 4, 2, 0).vectors([[], ["unseen"], *planted(1, 1)])
     assert vectors @ vectors.T == pytest.approx(np.diag([0, 0, 1]))
     assert not TopicModel.fit([["a"], []], 4, 2, 0).vectors([["a"]]).any()
+
+
+def test_a_large_vocabulary_keeps_its_most_widespread_words(monkeypatch):
+    monkeypatch.setattr("topicloom.linking.topics._MAX_WORDS", 2)
+    model = TopicModel.fit([[*"aaaaabcd"], [*"abcd"], [*"cd"], [*"青d"]], 2, 1, 0)
+    assert model.words == ["c", "d"]
+    saved = TopicModel.from_bytes(model.to_bytes())
+    assert saved.words == model.words and (saved.counts == model.counts).all()
 
 
 def test_perplexity_finds_the_planted_topics():

@@ -72,14 +72,14 @@ def read_mentions(file: Path) -> Work:
 
 
 def text_rank(file: Path, count: int) -> Work:
-    from topicloom.linking.keywords import description_words, keywords
+    from topicloom.linking.keywords import Gist
     from topicloom.linking.names import Names
 
     entities = read_knowledge_base(file)()
 
     def work() -> list[list[str]]:
         names = Names.of(entities)
-        return [keywords(description_words(entity, names), count) for entity in entities]
+        return [Gist.of(entity, names).keywords[:count] for entity in entities]
 
     return work
 

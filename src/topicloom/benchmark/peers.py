@@ -140,7 +140,7 @@ def match_every_pair(file: Path, kb: str, encoder: str) -> Work:
 
     matcher = Matcher("bert", encoder, MatcherSettings(), torch.device("cpu"))
     entities = {entity.id: entity for entity in read_knowledge_base(Path(kb))()}
-    questions = ask(passages_in(file), Names.of(entities.values()), entities)
+    questions = list(ask(passages_in(file), Names.of(entities.values()), entities))
     return lambda: matcher.logits(questions, entities)
 
 

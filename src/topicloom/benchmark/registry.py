@@ -41,7 +41,9 @@ GROUPS = {
         "workflows:own_corpus",
         ("workflow.planning", "workflow.training", "workflow.predicting", "workflow.scoring"),
     ),
-    "own_mentions": Group("workflows:own_mentions", ("linking.benchmark.ours",)),
+    "own_mentions": Group(
+        "workflows:own_mentions", ("linking.benchmark.preparing", "linking.benchmark.ours")
+    ),
     "own_dialogues": Group(
         "workflows:own_dialogues",
         ("summarization.experiments.training", "summarization.experiments.decoding"),

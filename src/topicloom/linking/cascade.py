@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,7 +17,7 @@ from topicloom.linking.evidence import Columns, Rows, gather
 from topicloom.linking.index import Index
 from topicloom.linking.memory import Examples, Memory
 from topicloom.linking.names import shuffled
-from topicloom.linking.questions import Answer, Question, ask
+from topicloom.linking.questions import Answer, Question, ask, batches
 from topicloom.linking.ranker import Table, Trees, weighted
 from topicloom.linking.review import Review, leading, signals
 from topicloom.linking.settings import LinkerSettings
@@ -27,6 +28,8 @@ from topicloom.training.settings import Device
 
 if TYPE_CHECKING:
     from topicloom.linking.matchers.matcher import Matcher
+
+ROWS_AT_ONCE = 3000  # each needs its candidate's profile, which may take 50 kB
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class Cascade:
     def similarity(self) -> Similarity:
         return Similarity(self.settings, self.device)
 
-    def ask(self, passages: Sequence[Passage]) -> list[Question]:
+    def ask(self, passages: Iterable[Passage]) -> Iterator[Question]:
         return ask(passages, self.index.names, self.index)
 
     def with_learnt(self, question: Question, memory: Memory | None) -> Question:
@@ -70,6 +73,16 @@ class Cascade:
         )
 
     def evidence(
+        self, questions: Sequence[Question], around: Sequence[Context], memory: Memory | None
+    ) -> Columns:
+        remaining = iter(around)
+        parts = [
+            self._evidence(part, [*islice(remaining, len(part))], memory)
+            for part in batches(questions, ROWS_AT_ONCE)
+        ]
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+    def _evidence(
         self, questions: Sequence[Question], around: Sequence[Context], memory: Memory | None
     ) -> Columns:
         rows, columns = Rows.of(questions), gather(questions, around, self.index)

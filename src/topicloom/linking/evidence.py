@@ -65,9 +65,8 @@ class Rows:
 def gather(questions: Sequence[Question], around: Sequence[Context], index: Index) -> Columns:
     senses = {name: index.names.table[name] for context in around for name in context.neighbours}
     senses = {name: ids for name, ids in senses.items() if len(ids) <= _MAX_SENSES}
-    wanted = [*(question.candidates for question in questions), *senses.values()]
-    profiles = index.profiles(entity for ids in wanted for entity in ids)
-    associates = {name: _associates([profiles[e] for e in ids]) for name, ids in senses.items()}
+    profiles = index.profiles(entity for question in questions for entity in question.candidates)
+    associates = {name: _associates([*map(index.named, ids)]) for name, ids in senses.items()}
     rows = []
     for question, context in zip(questions, around, strict=True):
         candidates = [profiles[entity] for entity in question.candidates]
@@ -118,11 +117,11 @@ def _priors(question: Question, candidates: list[Profile]) -> list[tuple[float, 
     ]
 
 
-def _associates(senses: list[Profile]) -> dict[str, float]:
+def _associates(senses: list[list[str]]) -> dict[str, float]:
     """The names that the descriptions of a name's senses hold, and the share that holds each."""
     shares: dict[str, float] = defaultdict(float)
-    for profile in senses:
-        for name in profile.named:
+    for named in senses:
+        for name in named:
             shares[name] += 1 / len(senses)
     return shares
 

@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator
 from functools import cache
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,21 +32,33 @@ def stop_words() -> frozenset[str]:
     return STOPWORDS
 
 
-def description_words(entity: Entity, names: Names) -> list[str]:
-    return content_words(entity.description[:MAX_CHARACTERS], names, keys_of(entity))
+class Gist(NamedTuple):
+    """What takes time to find in a description."""
+
+    words: list[str]  # its content words, in order
+    keywords: list[str]  # each of them once, best first
+    named: list[str]  # the keys of other entities' names
+
+    @classmethod
+    def of(cls, entity: Entity, names: Names) -> "Gist":
+        own = keys_of(entity)
+        words, named = content_words(entity.description[:MAX_CHARACTERS], names, own)
+        return cls([*filter(None, words)], [*text_rank(words)], sorted(named - own))
 
 
-def content_words(text: str, names: Names, own: Container[str] = ()) -> list[str]:
-    """The text's words, with "" for each that cannot be a keyword, such as its `own` names."""
+def content_words(text: str, names: Names, own: Container[str] = ()) -> tuple[list[str], set[str]]:
+    """The text's words, with "" for each that cannot be a keyword, such as its `own` names, and
+    the keys of all the names in it."""
     tokens = tokenize(text).words
     words: list[str] = []
-    done = 0
+    done, named = 0, set()
     for first, last, key in names.find(tokens):
+        named.add(key)
         if last - first > 1 or is_chinese(key) or key not in stop_words():
             words += _nouns(tokens[done:first])
             words.append("" if key in own else key.replace(" ", "" if is_chinese(key) else "_"))
             done = last
-    return [*words, *_nouns(tokens[done:])]
+    return [*words, *_nouns(tokens[done:])], named
 
 
 def _nouns(tokens: list[str]) -> Iterator[str]:
@@ -78,7 +91,3 @@ def text_rank(words: list[str]) -> dict[str, float]:
     passed = DAMPING * edges / np.maximum(edges.sum(0), 1)
     scores = np.linalg.solve(np.eye(len(nodes)) - passed, np.full(len(nodes), 1 - DAMPING))
     return dict(sorted(zip(nodes, scores.tolist(), strict=True), key=lambda it: -round(it[1], 9)))
-
-
-def keywords(words: list[str], count: int) -> list[str]:
-    return list(text_rank(words))[:count]

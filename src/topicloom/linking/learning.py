@@ -2,18 +2,18 @@
 
 import logging
 import os
-from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, compress
 
 import numpy as np
 
 from topicloom.errors import UserError
-from topicloom.linking.cascade import Cascade
+from topicloom.linking.cascade import ROWS_AT_ONCE, Cascade
 from topicloom.linking.contexts import Context, contexts
 from topicloom.linking.evidence import Rows
 from topicloom.linking.memory import Examples, Memory
-from topicloom.linking.questions import Question, by_text
+from topicloom.linking.questions import Question, batches
 from topicloom.linking.ranker import Table, Trees
 from topicloom.linking.review import Review
 from topicloom.linking.settings import MatcherSettings
@@ -27,8 +27,8 @@ _RUNS = 100  # of neighbouring texts, which resemble each other more than new te
 _HELD_OUT = (3, 7)  # the folds that stand in for a dev set
 _MIN_FOR_TREES = 200  # mentions; with fewer, the memory alone is used
 _MAX_ROWS = 1_000_000  # that the trees are fitted to
+_MAX_HELD_ROWS = 100_000  # on which they are stopped
 _MAX_REVIEWED = 2000  # dev mentions that the neural networks read
-_ROWS_AT_ONCE = 20_000
 _CROSS_ENCODER = MatcherSettings(
     max_tokens=128,
     fill_negatives=False,
@@ -51,13 +51,11 @@ _CROSS_ENCODER = MatcherSettings(
 class Lesson:
     """Mentions whose right answer is among their rows, as the trees see them."""
 
-    questions: list[Question]
-    around: list[Context]
     table: Table
-
-    @property
-    def golds(self) -> list[int]:
-        return [(*q.candidates, None).index(q.span.gold) for q in self.questions]
+    golds: list[int]  # among each mention's rows
+    # Only held-out mentions keep these, for the review.
+    questions: list[Question] = field(default_factory=list)
+    around: list[Context] = field(default_factory=list)
 
     @property
     def right(self) -> np.ndarray:
@@ -67,33 +65,35 @@ class Lesson:
 
 
 def learn(
-    cascade: Cascade, train: Sequence[Passage], dev: Sequence[Passage], seed: int
+    cascade: Cascade, train: Iterable[Passage], dev: Collection[Passage], seed: int
 ) -> Lesson | None:
-    """Give `cascade` its memory and trees. Return the held-out mentions, for `calibrate`."""
-    questions = [_without_own_order(q, cascade) for q in cascade.ask(train)]
-    labelled = np.flatnonzero(usable(questions, cascade.index))
-    around = contexts(questions, cascade.index.names)
-    examples = Examples.of([around[at] for at in labelled], cascade.index)
-    memory = cascade.memory = Memory.of([questions[at] for at in labelled], examples, cascade.index)
-    if len(labelled) < _MIN_FOR_TREES:
-        return None
+    """Give `cascade` its memory and trees. Return the held-out mentions, for `calibrate`.
 
-    # A mention must not meet its own label, or the trees would trust the memory blindly.
-    folds, knows_nil = _folds(questions), None in memory.golds
-    lessons: dict[bool, list[Lesson]] = {False: [], True: []}
-    for fold in range(_FOLDS):
-        held_out = not dev and fold in _HELD_OUT
-        if held_out or sum(len(one.table.logits) for one in lessons[False]) < _MAX_ROWS:
-            own, others = np.flatnonzero(folds == fold), np.flatnonzero(folds[labelled] != fold)
-            asked = [questions[at] for at in own], [around[at] for at in own]
-            lessons[held_out] += _lessons(cascade, *asked, memory.take(others), knows_nil)
-    if dev:
-        questions = [_without_own_order(q, cascade) for q in cascade.ask(dev)]
-        around = contexts(questions, cascade.index.names)
-        lessons[True] += _lessons(cascade, questions, around, memory, knows_nil)
-    if not all(lessons.values()):
+    The passages are read several times, and never kept.
+    """
+    labelled = usable(train, cascade.index)
+    memory = cascade.memory = _memory(cascade, compress(_asked(cascade, train), labelled))
+    if len(memory.golds) < _MIN_FOR_TREES:
         return None
-    fitting, held = _joined(lessons[False]), _joined(lessons[True])
+    folds, knows_nil = _folds(train), None in memory.golds
+
+    def out_of_fold(chosen: Iterable[int]) -> Iterator[Lesson]:
+        """A mention must not meet its own label, or the trees would trust the memory blindly."""
+        for fold in chosen:
+            own = compress(_asked(cascade, train), folds == fold)
+            others = np.flatnonzero(folds[labelled] != fold)
+            yield from _lessons(cascade, own, memory.take(others), knows_nil)
+
+    lessons = out_of_fold(fold for fold in range(_FOLDS) if dev or fold not in _HELD_OUT)
+    fitting = _joined((Lesson(one.table, one.golds) for one in lessons), _MAX_ROWS)
+    lessons = (
+        _lessons(cascade, _asked(cascade, dev), memory, knows_nil)
+        if dev
+        else out_of_fold(_HELD_OUT)
+    )
+    held = _joined(lessons, _MAX_HELD_ROWS)
+    if not fitting or not held:
+        return None
     threads = int(os.environ.get("OMP_NUM_THREADS") or min(os.cpu_count() or 1, 4))
     settings = {
         "num_iterations": cascade.settings.max_trees,
@@ -132,10 +132,10 @@ def learn_cross_encoder(
     from topicloom.linking.matchers.matcher import Matcher
     from topicloom.training.devices import choose_device
 
-    questions = cascade.ask(train)
-    fitting, held = questions, cascade.ask(dev)
+    questions = list(cascade.ask(train))
+    fitting, held = questions, list(cascade.ask(dev))
     if not dev:
-        apart = np.isin(_folds(questions), _HELD_OUT)
+        apart = np.isin(_folds(train), _HELD_OUT)
         fitting, held = [*compress(questions, ~apart)], [*compress(questions, apart)]
     torch.manual_seed(seed)
     device = choose_device(cascade.device)
@@ -145,68 +145,87 @@ def learn_cross_encoder(
     cascade.cross_encoder = matcher
 
 
-def usable(questions: Sequence[Question], entities: Container[str]) -> list[bool]:
+def usable(passages: Iterable[Passage], entities: Container[str]) -> np.ndarray:
     """Which mentions are labelled with NIL or an id of the knowledge base."""
-    linked = [question for question in questions if question.span.gold is not None]
-    if lost := [question for question in linked if question.span.gold not in entities]:
-        problem = (
-            f"{lost[0].passage.id}: the label '{lost[0].span.gold}' is no id of the knowledge base"
-        )
-        if len(lost) == len(linked):
-            raise UserError(f"{problem}, nor is any other: is it the right knowledge base?")
-        log.warning("%s (%d such labels in all)", problem, len(lost))
-    return [q.span.labelled and (q.span.gold is None or q.span.gold in entities) for q in questions]
+    flags, linked, lost, problem = [], 0, 0, ""
+    for passage in passages:
+        for span in passage.spans or ():
+            known = span.gold is None or span.gold in entities
+            flags.append(span.labelled and known)
+            linked += span.gold is not None
+            lost += not known
+            if not known and not problem:
+                problem = f"{passage.id}: the label '{span.gold}' is no id of the knowledge base"
+    if lost and lost == linked:
+        raise UserError(f"{problem}, nor is any other: is it the right knowledge base?")
+    if lost:
+        log.warning("%s (%d such labels in all)", problem, lost)
+    return np.array(flags, bool)
 
 
-def _folds(questions: Sequence[Question]) -> np.ndarray:
-    numbers = np.unique([question.number for question in questions], return_inverse=True)[1]
-    return numbers * min(_RUNS, numbers.max() + 1) // (numbers.max() + 1) % _FOLDS
+def _folds(passages: Iterable[Passage]) -> np.ndarray:
+    """Of each mention."""
+    mentions = [len(passage.spans) for passage in passages if passage.spans]
+    texts = len(mentions)
+    return np.repeat(np.arange(texts) * min(_RUNS, texts) // texts % _FOLDS, mentions)
 
 
-def _without_own_order(question: Question, cascade: Cascade) -> Question:
+def _asked(cascade: Cascade, passages: Iterable[Passage]) -> Iterator[Question]:
     """Corrected output lists a name's candidates in our own order, which new texts won't have."""
-    span, of_name = question.span, cascade.index.names.candidates(question.mention)
-    if span.candidates and span.ordered and set(span.candidates) == set(of_name):
-        return replace(question, span=replace(span, candidates=None), candidates=of_name)
-    return question
+    for question in cascade.ask(passages):
+        span = question.span
+        if span.candidates and span.ordered:
+            of_name = cascade.index.names.candidates(question.mention)
+            if set(span.candidates) == set(of_name):
+                span = replace(span, candidates=None)
+                question = replace(question, span=span, candidates=of_name)
+        yield question
+
+
+def _memory(cascade: Cascade, labelled: Iterable[Question]) -> Memory:
+    index = cascade.index
+    parts = [
+        Memory.of(part, Examples.of(contexts(part, index.names), index), index)
+        for part in batches(labelled, ROWS_AT_ONCE)
+    ]
+    if not parts:
+        raise UserError("there are no labelled mentions to train on")
+    return Memory.joined(parts)
 
 
 def _lessons(
-    cascade: Cascade, asked: list[Question], around: list[Context], memory: Memory, knows_nil: bool
+    cascade: Cascade, asked: Iterable[Question], memory: Memory, knows_nil: bool
 ) -> Iterator[Lesson]:
     if not memory.golds:
         return
-    asked = [cascade.with_learnt(question, memory) for question in asked]
-    for part in _parts(asked):
-        questions = asked[part]
-        table = Table.of(cascade.evidence(questions, around[part], memory), Rows.of(questions))
-        kept = np.array(
-            [
-                q.span.labelled
-                and len(q.candidates) + knows_nil > 1
-                and (q.span.gold in q.candidates or (knows_nil and q.span.gold is None))
-                for q in questions
-            ]
-        )
-        if len(places := np.flatnonzero(kept) + part.start):
-            yield Lesson(
-                [asked[at] for at in places], [around[at] for at in places], table.take(kept)
-            )
+    for part in batches(
+        (cascade.with_learnt(question, memory) for question in asked), ROWS_AT_ONCE
+    ):
+        around = contexts(part, cascade.index.names)
+        table = Table.of(cascade.evidence(part, around, memory), Rows.of(part))
+        kept = [
+            q.span.labelled
+            and len(q.candidates) + knows_nil > 1
+            and (q.span.gold in q.candidates or (knows_nil and q.span.gold is None))
+            for q in part
+        ]
+        if questions := [*compress(part, kept)]:
+            golds = [(*q.candidates, None).index(q.span.gold) for q in questions]
+            yield Lesson(table.take(np.array(kept)), golds, questions, [*compress(around, kept)])
 
 
-def _parts(questions: Sequence[Question]) -> Iterator[slice]:
-    """Whole texts, few enough at a time to bound the memory."""
-    first = rows = 0
-    for text in by_text(questions):
-        rows += sum(len(questions[at].candidates) + 1 for at in text)
-        if rows >= _ROWS_AT_ONCE or text[-1] == len(questions) - 1:
-            yield slice(first, text[-1] + 1)
-            first, rows = text[-1] + 1, 0
-
-
-def _joined(lessons: list[Lesson]) -> Lesson:
+def _joined(lessons: Iterable[Lesson], rows: int) -> Lesson | None:
+    """The first lessons, until they have that many rows."""
+    taken = []
+    for lesson in lessons:
+        taken.append(lesson)
+        if (rows := rows - len(lesson.table.logits)) <= 0:
+            break
+    if not taken:
+        return None
     return Lesson(
-        [*chain.from_iterable(lesson.questions for lesson in lessons)],
-        [*chain.from_iterable(lesson.around for lesson in lessons)],
-        Table.joined([lesson.table for lesson in lessons]),
+        Table.joined([lesson.table for lesson in taken]),
+        [*chain.from_iterable(lesson.golds for lesson in taken)],
+        [*chain.from_iterable(lesson.questions for lesson in taken)],
+        [*chain.from_iterable(lesson.around for lesson in taken)],
     )

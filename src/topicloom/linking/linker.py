@@ -115,8 +115,8 @@ class Linker:
                 mentions[verdict.question.number].append(_mention(verdict))
             yield from zip(passages, mentions, strict=True)
 
-    def verdicts(self, texts: Iterable[Text]) -> list[Verdict]:
-        return [verdict for _, verdicts in self._decided(texts) for verdict in verdicts]
+    def verdicts(self, texts: Iterable[Text]) -> Iterator[Verdict]:
+        return (verdict for _, verdicts in self._decided(texts) for verdict in verdicts)
 
     def _decided(self, texts: Iterable[Text]) -> Iterator[tuple[list[Passage], list[Verdict]]]:
         batch, found, size = [], [], 0
@@ -173,8 +173,8 @@ class Linker:
     def evaluate(self, data: Labelled, encoding: str | None = None) -> Comparison:
         """Score the links of labelled mentions, beside those of choosing at random."""
         passages = _labelled(data, encoding)
-        questions = self.cascade.ask(passages)
-        learning.usable(questions, self.entities)
+        questions = list(self.cascade.ask(passages))
+        learning.usable(passages, self.entities)
         answers = [verdict.answer for verdict in self.verdicts(passages)]
         return Comparison(
             metrics.evaluate(questions, answers, self.entities),

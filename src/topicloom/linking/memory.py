@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from topicloom.linking.contexts import Context
 from topicloom.linking.evidence import Columns, Rows
@@ -41,8 +41,7 @@ class Examples:
     def of(cls, around: Sequence[Context], index: Index) -> Examples:
         senses = {name: index.names.table[name] for one in around for name in one.neighbours}
         senses = {name: ids for name, ids in senses.items() if len(ids) <= _MAX_SENSES}
-        profiles = index.profiles(chain(*senses.values()))
-        named = {name: [n for e in ids for n in profiles[e].named] for name, ids in senses.items()}
+        named = {name: [*chain(*map(index.named, ids))] for name, ids in senses.items()}
         slots = _slots(around)
         views = {
             "words": (map(bucket, [*c.terms, *(f"<{n}>" for n in c.neighbours)]) for c in around),
@@ -59,6 +58,12 @@ class Examples:
         return cls(
             [one.key for one in around], slots, {view: _bags(views[view]) for view in _VIEWS}
         )
+
+    @classmethod
+    def joined(cls, parts: Sequence[Examples]) -> Examples:
+        keys = [key for part in parts for key in part.keys]
+        views = {view: vstack([part.views[view] for part in parts], "csr") for view in _VIEWS}
+        return cls(keys, np.concatenate([part.slots for part in parts]), views)
 
     def take(self, positions: np.ndarray) -> Examples:
         keys = [self.keys[position] for position in positions]
@@ -162,6 +167,12 @@ class Memory:
         spans = [question.span for question in questions]
         types = [entities[s.gold].type if s.gold else (*s.nil_types, "")[0] for s in spans]
         return cls(examples, [span.gold for span in spans], types)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Memory]) -> Memory:
+        golds = [gold for part in parts for gold in part.golds]
+        types = [kind for part in parts for kind in part.types]
+        return cls(Examples.joined([part.examples for part in parts]), golds, types)
 
     def take(self, positions: np.ndarray) -> Memory:
         golds, types = ([column[at] for at in positions] for column in (self.golds, self.types))

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 import re
 import zlib
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate, takewhile
+
+from marisa_trie import Trie
 
 from topicloom.encoders.words import jieba
 from topicloom.linking.tokens import is_chinese, name_key
@@ -22,9 +23,13 @@ _NAME_COUNTS = (20, 2_000, 200_000, 20_000_000)
 _REACH = 4  # characters on either side that may form a word with part of a name
 
 
+def lot(identifier: str) -> int:
+    return zlib.crc32(identifier.encode()[::-1])
+
+
 def shuffled(ids: Iterable[str]) -> list[str]:
     """A fixed order that owes nothing to the order of rows or ids, so that ties favour neither."""
-    return sorted(ids, key=lambda entity: (zlib.crc32(entity.encode()[::-1]), entity))
+    return sorted(ids, key=lambda entity: (lot(entity), entity))
 
 
 def bare_name(name: str) -> tuple[str, str]:
@@ -43,9 +48,9 @@ def keys_of(entity: Entity) -> set[str]:
 class Names:
     """The entities that each name may mean."""
 
-    def __init__(self, table: dict[str, list[str]]) -> None:
+    def __init__(self, table: Mapping[str, list[str]], keys: Trie | None = None) -> None:
         self.table = table
-        self._sorted = sorted(table)
+        self._keys = Trie(table) if keys is None else keys
 
     @classmethod
     def of(cls, entities: Iterable[Entity]) -> Names:
@@ -53,7 +58,7 @@ class Names:
         for entity in entities:
             for key in keys_of(entity):
                 table[key].append(entity.id)
-        return cls({key: shuffled(table[key]) for key in sorted(table)})
+        return cls({key: shuffled(table[key]) for key in table})
 
     def candidates(self, mention: str) -> list[str]:
         return self.table.get(name_key(mention)) or self.table.get(
@@ -62,28 +67,22 @@ class Names:
 
     def find(self, words: list[str], more: Names | None = None) -> Iterator[tuple[int, int, str]]:
         """First token, last token (excluded) and key of the longest names, left to right."""
-        first = 0
-        while first < len(words):
-            found = self._starting_at(words, first) + (
-                more._starting_at(words, first) if more else []
-            )
-            for last, key in sorted(found, reverse=True):
-                if not _cuts_a_word(words, first, last):
+        text, starts = " ".join(words), [*accumulate((len(word) + 1 for word in words), initial=0)]
+        token_at = {start: position for position, start in enumerate(starts)}
+        done = 0
+        for first, start in enumerate(starts[:-1]):
+            if first < done:
+                continue
+            ahead = text[start : starts[min(first + MAX_NAME_TOKENS, len(words))] - 1]
+            keys = self._keys.prefixes(ahead)
+            if more:
+                keys = sorted(keys + more._keys.prefixes(ahead), key=len)
+            for key in reversed(keys):
+                last = token_at.get(start + len(key) + 1)
+                if last and not _cuts_a_word(words, first, last):
                     yield first, last, key
-                    first = last - 1
+                    done = last
                     break
-            first += 1
-
-    def _starting_at(self, words: list[str], first: int) -> list[tuple[int, str]]:
-        found, key, position = [], "", 0
-        for last, word in enumerate(words[first : first + MAX_NAME_TOKENS], first + 1):
-            key = f"{key} {word}" if key else word
-            position = bisect_left(self._sorted, key, position)
-            if position == len(self._sorted) or not self._sorted[position].startswith(key):
-                break
-            if self._sorted[position] == key:
-                found.append((last, key))
-        return found
 
 
 def _cuts_a_word(words: list[str], first: int, last: int) -> bool:

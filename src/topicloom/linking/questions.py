@@ -26,9 +26,11 @@ class Answer:
     nil_type: str = ""
 
 
-def ask(passages: Iterable[Passage], names: Names, entities: Container[str]) -> list[Question]:
+def ask(
+    passages: Iterable[Passage], names: Names, entities: Container[str], first: int = 0
+) -> Iterator[Question]:
     """A question for each given mention, with its own candidates or else those of its name."""
-    return [
+    return (
         Question(
             number,
             passage,
@@ -37,12 +39,26 @@ def ask(passages: Iterable[Passage], names: Names, entities: Container[str]) -> 
             if span.candidates is None
             else [entity for entity in span.candidates if entity in entities],
         )
-        for number, passage in enumerate(passages)
+        for number, passage in enumerate(passages, first)
         for span in passage.spans or ()
-    ]
+    )
 
 
 def by_text(questions: Sequence[Question]) -> Iterator[list[int]]:
     """The positions of each text's questions."""
     for _, positions in groupby(range(len(questions)), lambda at: questions[at].number):
         yield list(positions)
+
+
+def batches(questions: Iterable[Question], rows: int) -> Iterator[list[Question]]:
+    """Whole texts, until their candidates and NILs number `rows`."""
+    batch: list[Question] = []
+    size = 0
+    for question in questions:
+        if size >= rows and question.number != batch[-1].number:
+            yield batch
+            batch, size = [], 0
+        batch.append(question)
+        size += len(question.candidates) + 1
+    if batch:
+        yield batch

@@ -12,6 +12,13 @@ class Counts(BaseModel):
     answered: int
     correct: int
 
+    @classmethod
+    def zero(cls) -> "Counts":
+        return cls(gold=0, answered=0, correct=0)
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(**{name: count + getattr(other, name) for name, count in self})
+
     @property
     def precision(self) -> float:
         return self.correct / max(self.answered, 1)

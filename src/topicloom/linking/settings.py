@@ -27,6 +27,7 @@ MODELS: dict[str, MatcherName | None] = {
     "ours": None,
     "ours_cross": "bert",
 }
+WITH_TOPICS = {"topic", "topic_graph"}  # the models that read topic vectors
 FORMATS = ("bible_names", "nil_el", "english_el", "sample", "folder")
 
 
@@ -60,6 +61,7 @@ class LinkingCorpusSettings(Settings):
     matcher: dict[str, Any] = {}  # changes to `linking.matcher` for this corpus
     topics: dict[str, Any] = {}  # and to `linking.topics`
     sweeps: bool = False
+    shards: PositiveInt = 1  # jobs that share each stage of its work
 
 
 class MatcherSettings(Settings):

@@ -2,17 +2,37 @@
 
 from __future__ import annotations
 
+import json
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from io import BytesIO
 
 import numpy as np
 from scipy.special import digamma
 
 _ITERATIONS = 30
 _BATCH_WORDS = 20_000
+_MAX_WORDS = 100_000  # LDA's memory, and its time for each batch, grow with them
+
+
+def _vocabulary(documents: Iterable[list[str]]) -> list[str]:
+    """The most widespread words. A word of one document alone relates it to nothing."""
+    spread = Counter(word for document in documents for word in set(document))
+    shared = sorted(word for word, count in spread.items() if count > 1)
+    return sorted(sorted(shared, key=spread.__getitem__, reverse=True)[:_MAX_WORDS])
+
+
+@dataclass(frozen=True)
+class _Bags:
+    documents: Iterable[list[str]]
+    ids: dict[str, int]
+
+    def __iter__(self) -> Iterator[list[tuple[int, int]]]:
+        bags = (Counter(self.ids[w] for w in own if w in self.ids) for own in self.documents)
+        return ([*bag.items()] for bag in bags if bag)
 
 
 @dataclass(frozen=True)
@@ -21,20 +41,16 @@ class TopicModel:
     counts: np.ndarray  # topics x words: the parameters of each topic's Dirichlet posterior
 
     @classmethod
-    def fit(cls, documents: Sequence[list[str]], topics: int, passes: int, seed: int) -> TopicModel:
+    def fit(cls, documents: Iterable[list[str]], topics: int, passes: int, seed: int) -> TopicModel:
+        """`documents` is read again for each pass, and never kept."""
         from gensim.models import LdaModel
 
         # It warns of every small corpus, which the user of a small knowledge base can't act on.
         logging.getLogger("gensim").setLevel(logging.ERROR)
-        # A word of one document alone relates it to nothing.
-        spread = Counter(word for document in documents for word in set(document))
-        words = sorted(word for word, count in spread.items() if count > 1)
-        if not words:
+        if not (words := _vocabulary(documents)):
             return cls([], np.zeros((topics, 0), np.float32))
-        ids = {word: position for position, word in enumerate(words)}
-        bags = [[*Counter(ids[w] for w in document if w in ids).items()] for document in documents]
         lda = LdaModel(
-            [bag for bag in bags if bag],
+            _Bags(documents, {word: position for position, word in enumerate(words)}),
             topics,
             dict(enumerate(words)),
             passes=passes,
@@ -44,6 +60,15 @@ class TopicModel:
             dtype=np.float64,
         )
         return cls(words, lda.state.get_lambda().astype(np.float32))
+
+    def to_bytes(self) -> bytes:
+        np.savez(content := BytesIO(), words=json.dumps(self.words).encode(), counts=self.counts)
+        return content.getvalue()
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> TopicModel:
+        with np.load(BytesIO(content)) as saved:
+            return cls(json.loads(saved["words"].item()), saved["counts"])
 
     @cached_property
     def _ids(self) -> dict[str, int]:

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
-from typing import Any
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, BinaryIO
 
 from topicloom.errors import UserError
 
@@ -11,6 +12,7 @@ Records = Iterator[tuple[int, dict[str, Any]]]
 
 SUFFIXES = (".json", ".jsonl", ".ndjson")
 
+_DECODER = json.JSONDecoder()
 _START = re.compile(
     r'\s*(?:(?:\[\s*)*\{\s*(?:"[^"\n]*"\s*:|\}\s*$)|\[\s*"[^"\n]*"\s*[,\]]\s*(?:"|$))'
 )
@@ -26,9 +28,9 @@ def json_values(text: str, name: str) -> Iterator[tuple[int, Any]]:
         yield line, value
 
 
-def json_records(text: str, name: str) -> Records:
+def json_records(text: str, name: str, first_line: int = 1) -> Records:
     """Objects only, whose strings can all be stored as UTF-8."""
-    for line, record, source in _scanned(text, name):
+    for line, record, source in _scanned(text, name, first_line):
         if not isinstance(record, dict):
             raise UserError(f"{name}:{line}: expected a JSON object, as in {{...}}")
         try:
@@ -37,6 +39,26 @@ def json_records(text: str, name: str) -> Records:
         except UnicodeError as error:
             raise UserError(f"{name}:{line}: not valid JSON (it holds half an emoji)") from error
         yield line, record
+
+
+def is_json_lines(file: BinaryIO) -> bool:
+    """Whether it is UTF-8 with an object on each line, so that a line can be read on its own."""
+    lines = (line.removeprefix(BOM_UTF8).strip() for line in file)
+    try:
+        return all(line[:2] + line[-1:] == b'{"}' and line.decode() for line in lines if line)
+    except UnicodeError:
+        return False
+    finally:
+        file.seek(0)
+
+
+def line_records(
+    file: BinaryIO, name: str, wanted: Callable[[int], bool] = lambda line: True
+) -> Records:
+    """Of a file that `is_json_lines`."""
+    for line, content in enumerate(file, 1):
+        if wanted(line):
+            yield from json_records(content.decode(), name, line)
 
 
 def scalar_text(value: Any, what: str, place: str) -> str:
@@ -52,17 +74,17 @@ def default_ids(name: str, lines: Sequence[int]) -> list[str]:
     return [f"{name}:{number}" for number in numbers] if len(lines) != 1 else [name]
 
 
-def _scanned(text: str, name: str) -> Iterator[tuple[int, Any, str]]:
-    decoder, newline = json.JSONDecoder(), "\n" if "\n" in text else "\r"
-    line, start, end = 1, 0, 0
+def _scanned(text: str, name: str, first_line: int = 1) -> Iterator[tuple[int, Any, str]]:
+    newline = "\n" if "\n" in text else "\r"
+    line, start, end = first_line, 0, 0
     while found := _VALUE.search(text, end):
         line, start = line + text.count(newline, start, found.start()), found.start()
         try:
-            value, end = decoder.raw_decode(text, start)
+            value, end = _DECODER.raw_decode(text, start)
         except json.JSONDecodeError as error:
             raise UserError(
-                f"{name}:{line}: not valid JSON ({error.msg}: line {error.lineno}, "
-                f"column {error.colno})"
+                f"{name}:{line}: not valid JSON ({error.msg}: "
+                f"line {first_line + error.lineno - 1}, column {error.colno})"
             ) from error
         except (ValueError, RecursionError) as error:
             raise UserError(f"{name}:{line}: not valid JSON (too deep or too long)") from error

@@ -4,14 +4,22 @@ import logging
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from io import BytesIO
 from pathlib import PurePath
-from typing import Any
+from typing import Any, BinaryIO
 
 from topicloom.errors import UserError
-from topicloom.readers.jsons import Records, is_json, json_records, scalar_text
+from topicloom.readers.jsons import (
+    Records,
+    is_json,
+    is_json_lines,
+    json_records,
+    line_records,
+    scalar_text,
+)
 from topicloom.readers.sheets import SUFFIXES, Table, as_list, table_or_records
 from topicloom.readers.source import as_text
 
@@ -62,20 +70,39 @@ def is_knowledge_base(data: bytes, name: str, encoding: str | None = None) -> bo
 
 def read_entities(data: bytes, name: str, encoding: str | None = None) -> list[Entity]:
     """The entities in the file called `name`. Its form is told from its content."""
-    found = table_or_records(data, name, encoding, _rate)
-    records = _table_fields(found, name) if isinstance(found, Table) else _json_fields(found, name)
     entities, lines = [], dict[str, int]()
-    for line, record in records:
-        entity = _entity(record, f"{name}:{line}")
+    for line, entity in stream_entities(BytesIO(data), name, encoding):
         if entity.id in lines:
-            raise UserError(
-                f"{name}:{line}: duplicate id '{entity.id}', first used on line {lines[entity.id]}"
-            )
+            raise duplicate_id(name, entity.id, lines[entity.id], line)
         lines[entity.id] = line
         entities.append(entity)
     if not entities:
-        raise UserError(f"{name}: the knowledge base holds no entities")
+        raise no_entities(name)
     return entities
+
+
+def stream_entities(
+    file: BinaryIO,
+    name: str,
+    encoding: str | None = None,
+    wanted: Callable[[int], bool] = lambda line: True,
+) -> Iterator[tuple[int, Entity]]:
+    """Those on the `wanted` lines, with their line. Only JSON Lines is not read whole."""
+    found = (
+        line_records(file, name, wanted)
+        if not encoding and is_json_lines(file)
+        else table_or_records(file.read(), name, encoding, _rate)
+    )
+    records = _table_fields(found, name) if isinstance(found, Table) else _json_fields(found, name)
+    return ((line, _entity(record, f"{name}:{line}")) for line, record in records if wanted(line))
+
+
+def duplicate_id(name: str, identifier: str, first: int, line: int) -> UserError:
+    return UserError(f"{name}:{line}: duplicate id '{identifier}', first used on line {first}")
+
+
+def no_entities(name: str) -> UserError:
+    return UserError(f"{name}: the knowledge base holds no entities")
 
 
 @lru_cache(maxsize=256)

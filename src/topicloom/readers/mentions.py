@@ -1,13 +1,14 @@
 """Texts to link: one a line or a row, plain or as JSON with their mentions."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from topicloom.errors import UserError
 from topicloom.readers import sheets
-from topicloom.readers.jsons import default_ids, is_json, json_records
+from topicloom.readers.jsons import default_ids, is_json, is_json_lines, json_records, line_records
 from topicloom.readers.source import files_in, read_bytes, read_text
 
 _NIL = re.compile(r"NIL(_.+)?")
@@ -38,6 +39,16 @@ def passages_in(path: str | Path, encoding: str | None = None) -> list[Passage]:
     """The texts in a file, or in all the files of a folder."""
     files = files_in(path)
     return [one for file in files for one in read_passages(read_text(file, encoding), file)]
+
+
+def stream_passages(path: Path) -> Iterator[Passage]:
+    """The texts in a file. Only JSON Lines is not read whole."""
+    with path.open("rb") as file:
+        if is_json_lines(file):
+            for line, record in line_records(file, str(path)):
+                yield passage(record, f"{path}:{line}", f"{path}:{line}")
+        else:
+            yield from passages_in(path)
 
 
 def table_passages(name: str, encoding: str | None = None) -> list[Passage]:

@@ -55,13 +55,13 @@ def segmenter(
     return Contestant(task.model.network, task, settings.training, task.model.device)
 
 
-def matcher(run: dict[str, Any], corpus: Path) -> Contestant:
+def matcher(run: dict[str, Any], corpus: Path, tokens: Sequence[Path]) -> Contestant:
+    from topicloom.linking.benchmark.data import Data
     from topicloom.linking.benchmark.matching import new_matcher
-    from topicloom.linking.benchmark.runs import Data
     from topicloom.linking.matchers.matcher import Matching
 
     data, own, rng = Data(corpus), new_matcher(run), np.random.default_rng(run["seed"])
-    task = Matching(own, data.questions("train"), data.questions("dev"), data.entities, rng)
+    task = Matching(own, data.questions("train"), data.questions("dev"), data.tokens(tokens), rng)
     return Contestant(own.model, task, own.settings.training, own.device)
 
 

@@ -1,6 +1,7 @@
 """TextRank, LDA, the graph search, and linking Bible names."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +21,10 @@ from topicloom.benchmark.calls import (
 from topicloom.benchmark.forms import entity_lines
 from topicloom.benchmark.peers import algorithm_1, jieba_text_rank, match_every_pair
 from topicloom.benchmark.settings import MATCHER_ENCODER
-from topicloom.corpora.linking.store import KB, entities_in
+from topicloom.linking.benchmark.data import Data
 from topicloom.linking.benchmark.scale import generate
 from topicloom.linking.settings import GraphSettings, TopicSettings
+from topicloom.readers.knowledge_base import read_entities
 
 _DESCRIPTIONS, _INDEXED = 2_000, 40_000
 _GRAPHS = {8: 200, 12: 20}  # by their ambiguous mentions
@@ -35,11 +37,20 @@ def generated_kb(bench: Bench, entities: int) -> Path:
     return kb
 
 
+def prepared_kb(bench: Bench, corpus: Path) -> Path:
+    """A prepared corpus's knowledge base as a user's file, in a folder of its own."""
+    return bench.file("kb.jsonl", json_lines([*map(asdict, Data(corpus).entities.values())]))
+
+
 def keywords(bench: Bench, corpus: Path) -> None:
     count, peer_name = TopicSettings().keywords, f"jieba {release('jieba')} textrank"
-    bases = {"Bible names": corpus / KB, "generated": generated_kb(bench, _DESCRIPTIONS)}
+    bases = {
+        "Bible names": prepared_kb(bench, corpus),
+        "generated": generated_kb(bench, _DESCRIPTIONS),
+    }
     for label, kb in bases.items():
-        inputs = bench.inputs(KB, "entities", entities_in(kb), entity_lines, least=200)
+        entities = read_entities(kb.read_bytes(), kb.name)
+        inputs = bench.inputs("kb.jsonl", "entities", entities, entity_lines, least=200)
         ours = bench.call(f"TextRank, {label}", text_rank, inputs, answers=True, count=count)
         peer = bench.call(
             f"{peer_name}, {label}", jieba_text_rank, inputs.large, answers=True, count=count
@@ -93,7 +104,8 @@ def linking(bench: Bench, corpus: Path) -> None:
     def inputs(texts: Sequence[dict[str, Any]]) -> Inputs:
         return bench.inputs("texts.jsonl", "mentions", texts, size=lambda t: len(t["mentions"]))
 
-    kb, model, texts = corpus / KB, bench.scratch() / "model", records(corpus / "test.jsonl")
+    kb, model = prepared_kb(bench, corpus), bench.scratch() / "model"
+    texts = records(corpus / "test.jsonl")
     test, train = inputs(texts), inputs(records(corpus / "train.jsonl")[:_TRAINING_TEXTS])
     bench.call("train linker", train_linker, train.without_start, kb=kb, out=model)
     arguments = "train", "linker", FILE, "--kb", kb, "--out", "model"

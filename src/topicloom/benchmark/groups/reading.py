@@ -8,8 +8,8 @@ from topicloom.benchmark.calls import read_document, read_knowledge_base, read_m
 from topicloom.benchmark.forms import DOCUMENTS, KNOWLEDGE_BASES
 from topicloom.benchmark.groups.linking import generated_kb
 from topicloom.benchmark.meter import passes
-from topicloom.corpora.linking.store import entities_in
 from topicloom.corpora.store import Corpus
+from topicloom.readers.knowledge_base import read_entities
 
 _SENTENCES, _PAGE = 20_000, 20
 _ENTITIES = 10_000
@@ -27,7 +27,10 @@ def readers(bench: Bench, corpus: Path) -> None:
         bench.command(f"inspect {label}", inputs, "inspect", FILE)
 
     kb = generated_kb(bench, _ENTITIES)
-    entities, lines = entities_in(kb), kb.read_bytes().splitlines(keepends=True)
+    entities, lines = (
+        read_entities(kb.read_bytes(), kb.name),
+        kb.read_bytes().splitlines(keepends=True),
+    )
     forms = {
         label: bench.inputs(name, "entities", entities, write)
         for label, (name, write) in KNOWLEDGE_BASES.items()

@@ -9,6 +9,7 @@ from typing import Any
 
 from topicloom.benchmark.bench import TOPICLOOM, Bench, Inputs
 from topicloom.benchmark.calls import draw_report
+from topicloom.benchmark.groups.linking import prepared_kb
 from topicloom.benchmark.groups.segmenting import labelled_lines
 from topicloom.benchmark.scores import Cost, Run
 from topicloom.config import WORKFLOW
@@ -77,10 +78,10 @@ def own_mentions(bench: Bench, corpus: Path) -> None:
     """The same for a user's knowledge base and labelled texts."""
     configs = []
     for size in (_FEW_TEXTS, 10 * _FEW_TEXTS):
-        folder = shutil.copytree(corpus, bench.scratch() / "mine")
-        for split in SPLITS:
-            file = folder / f"{split}.jsonl"
-            file.write_bytes(b"".join(file.read_bytes().splitlines(keepends=True)[:size]))
+        folder = prepared_kb(bench, corpus).parent
+        for name in (f"{split}.jsonl" for split in SPLITS):
+            lines = (corpus / name).read_bytes().splitlines(keepends=True)
+            (folder / name).write_bytes(b"".join(lines[:size]))
         mine = {"path": str(folder), "language": "zh", "models": ["most_frequent", "ours"]}
         configs.append((size, {"corpora": {"mine": mine}, "run": ["mine"]}))
     _track(

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from topicloom.corpora.linking.store import LinkingCorpus
+from topicloom.corpora.linking.corpus import LinkingCorpus
 from topicloom.documents import SPLITS, Split
 from topicloom.readers.knowledge_base import Entity
 from topicloom.readers.mentions import Passage, Span
@@ -59,7 +59,7 @@ def read(root: Path) -> LinkingCorpus:
             if labelled:
                 passage = Passage(f"{book}.{chapter}.{number}", text, labelled)
                 splits[_split(book, chapter)].append(passage)
-    return LinkingCorpus(entities, splits)
+    return LinkingCorpus([*enumerate(entities, 1)], {**splits})
 
 
 def _split(book: str, chapter: int) -> Split:

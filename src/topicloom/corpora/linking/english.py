@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from topicloom.corpora.linking.store import LinkingCorpus
+from topicloom.corpora.linking.corpus import LinkingCorpus
 from topicloom.documents import Split
 from topicloom.readers.jsons import json_records
 from topicloom.readers.knowledge_base import Entity
@@ -39,7 +39,7 @@ def read_nil_el(root: Path) -> LinkingCorpus:
             )
             text = left + mention + row["right_context"]
             splits[split].append(Passage(f"{name}.{number}", text, (span,)))
-    return LinkingCorpus(list(entities.values()), splits)
+    return LinkingCorpus([*enumerate(entities.values(), 1)], {**splits})
 
 
 def read_english_el(root: Path) -> LinkingCorpus:
@@ -61,4 +61,4 @@ def read_english_el(root: Path) -> LinkingCorpus:
                     entities[title] = Entity(title, title, description=lead)
                 spans.append(Span(start, end, True, gold or None, (), tuple(titles)))
             passages.append(Passage(f"{path.stem}/{name}", document["sentence"], tuple(spans)))
-    return LinkingCorpus(list(entities.values()), {"test": passages})
+    return LinkingCorpus([*enumerate(entities.values(), 1)], {"test": passages})

@@ -1,34 +1,42 @@
 """The job behind Figures 3 and 7. It quotes texts, so it runs on the model-written sample alone."""
 
+from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from topicloom.linking.benchmark.data import Data
+from topicloom.linking.benchmark.matches import Matches
 from topicloom.linking.benchmark.relatedness import Relatedness
-from topicloom.linking.benchmark.runs import Data, Matches, header
+from topicloom.linking.benchmark.runs import header
 from topicloom.linking.graph import link_scores, max_weights
 from topicloom.linking.questions import Question
 from topicloom.linking.scores import Case, Cases, Node
-from topicloom.linking.settings import GraphSettings, TopicSettings
+from topicloom.linking.settings import GraphSettings
 from topicloom.linking.topic_graph import Graph, graphs
 from topicloom.provenance import write_scores
 
 _MAX_MENTIONS = 3  # that a picture has room for
 
 
-def find_cases(run: dict[str, Any], corpus: Path, matcher: Path, target: Path) -> None:
-    data, settings, cached = Data(corpus), GraphSettings(**run["graph"]), Matches.load(matcher)
-    dev, test = data.questions("dev"), data.questions("test")
-    vectors = Relatedness(data, dev + test, TopicSettings(**run["topics"])).as_set(run["seed"])
+def find_cases(
+    run: dict[str, Any],
+    corpus: Path,
+    gists: Sequence[Path],
+    topics: Path,
+    matched: Sequence[Path],
+    target: Path,
+) -> None:
+    data, settings, cached = Data(corpus), GraphSettings(**run["graph"]), Matches(matched)
+    dev, test = list(data.questions("dev")), list(data.questions("test"))
+    related = Relatedness.load(topics, data.gists(gists), run["topics"]["keywords"])
+    vectors = related.vectors(dev + test)
     cases = [
         _case(graph, questions, data, settings.alpha)
-        for questions, matches in (
-            (dev, cached.scores(dev, "dev")),
-            (test, cached.scores(test, "test")),
-        )
-        for graph in graphs(questions, matches, vectors, settings.top)
+        for questions, read in ((dev, cached.reader("dev")), (test, cached.reader("test")))
+        for graph in graphs(questions, read(questions), vectors, settings.top)
         if len(graph.positions) <= _MAX_MENTIONS
     ]
     errors = [

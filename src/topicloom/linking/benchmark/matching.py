@@ -1,51 +1,44 @@
-"""The job that trains one matcher and scores every candidate of the dev and test sets."""
+"""The jobs that train a matcher, and score every candidate of a shard of the texts with it."""
 
+from collections.abc import Sequence
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import torch
 
+from topicloom.corpora.lines import write_lines
+from topicloom.corpora.shards import Shard
 from topicloom.documents import Split
 from topicloom.encoders.pretrained import load_config
-from topicloom.linking.benchmark.runs import MATCHES, Data, Matches, timed
+from topicloom.integrity import DIGESTS, checked, sealed
+from topicloom.linking.benchmark.data import Data
+from topicloom.linking.benchmark.matches import COST, Cost
+from topicloom.linking.benchmark.runs import timed
 from topicloom.linking.matchers.matcher import Matcher
+from topicloom.linking.matchers.pairs import Entities
 from topicloom.linking.questions import Question
+from topicloom.linking.scores import Budget
 from topicloom.linking.settings import MatcherSettings
-from topicloom.outputs import staged
 from topicloom.provenance import write_scores
 from topicloom.training.checkpoints import Checkpoint
 from topicloom.training.devices import choose_device, describe_device
 
+_BUDGET = "budget.json"
 
-def train_matcher(run: dict[str, Any], corpus: Path, checkpoint: Path, target: Path) -> None:
+
+def train_matcher(
+    run: dict[str, Any], corpus: Path, tokens: Sequence[Path], checkpoint: Path, target: Path
+) -> None:
     """`run` has the matcher's name, encoder and settings, the device, seed and code digest."""
     data, matcher = Data(corpus), new_matcher(run)
-    device, resumable = matcher.device, Checkpoint.of(checkpoint, run, [corpus])
-    dev, test = data.questions("dev"), data.questions("test")
-    budget = matcher.fit(data.questions("train"), dev, data.entities, run["seed"], resumable)
-
-    def logits(questions: list[Question]) -> list[dict[str, float]]:
-        found = zip(questions, matcher.logits(questions, data.entities), strict=True)
-        return [dict(zip(q.candidates, own.tolist(), strict=True)) for q, own in found]
-
-    found: dict[Split, list[dict[str, float]]] = {"dev": logits(dev)} if run["dev"] else {}
-    found["test"], seconds = timed(lambda: logits(test), device.type != "cpu")
-    slower = (
-        _slowdown(matcher, test[:: max(len(test) // sample, 1)], data)
-        if (sample := run["sample"])
-        else None
-    )
-    matches = Matches(
-        logits=found,
-        seconds=seconds,
-        full_depth_seconds=slower and round(seconds * slower, 1),
-        budget=budget,
-        hardware=describe_device(device),
-    )
-    with staged(target) as draft:
-        draft.mkdir()
+    resumable = Checkpoint.of(checkpoint, run, [corpus / DIGESTS])
+    train, dev = data.questions("train"), data.questions("dev")
+    budget = matcher.fit(train, dev, data.tokens(tokens), run["seed"], resumable)
+    with sealed(target) as draft:
         matcher.save(draft)
-        write_scores(matches, draft / MATCHES)
+        write_scores(budget, draft / _BUDGET)
 
 
 def new_matcher(run: dict[str, Any]) -> Matcher:
@@ -54,7 +47,40 @@ def new_matcher(run: dict[str, Any]) -> Matcher:
     return Matcher(run["name"], run["encoder"], settings, choose_device(run["device"]))
 
 
-def _slowdown(cut: Matcher, sample: list[Question], data: Data) -> float | None:
+def match_candidates(
+    run: dict[str, Any], corpus: Path, tokens: Sequence[Path], trained: Path, target: Path
+) -> None:
+    """`run` has the device and shard, whether `dev` is read too, and a `sample` size for timing."""
+    data, shard, device = Data(corpus), Shard(*run["shard"]), choose_device(run["device"])
+    matcher, descriptions = Matcher.load(checked(trained), device), data.tokens(tokens)
+
+    def write(split: Split, folder: Path) -> None:
+        lines = (
+            dict(zip(question.candidates, logits.tolist(), strict=True))
+            for batch in data.batches(split, shard)
+            for question, logits in zip(batch, matcher.logits(batch, descriptions), strict=True)
+        )
+        write_lines(folder / f"{split}.jsonl", lines)
+
+    with sealed(target) as draft:
+        if run["dev"]:
+            write("dev", draft)
+        seconds = timed(partial(write, "test", draft), device.type != "cpu")[1]
+        slowdown = None
+        if run["sample"] and not shard.number:
+            test = data.questions("test")
+            sample = [*islice(test, 0, None, max(len(test) // run["sample"], 1))]
+            slowdown = _slowdown(matcher, sample, descriptions)
+        cost = Cost(
+            seconds=seconds,
+            slowdown=slowdown,
+            budget=Budget.model_validate_json((trained / _BUDGET).read_bytes()),
+            hardware=describe_device(device),
+        )
+        write_scores(cost, draft / COST)
+
+
+def _slowdown(cut: Matcher, sample: list[Question], entities: Entities) -> float | None:
     """How much longer the matcher takes with all its layers. Weights don't affect that."""
     if not cut.settings.layers or cut.settings.layers >= load_config(cut.encoder).num_hidden_layers:
         return None
@@ -63,6 +89,6 @@ def _slowdown(cut: Matcher, sample: list[Question], data: Data) -> float | None:
     )
 
     def seconds(matcher: Matcher) -> float:
-        return timed(lambda: matcher.logits(sample, data.entities), cut.device.type != "cpu")[1]
+        return timed(lambda: matcher.logits(sample, entities), cut.device.type != "cpu")[1]
 
-    return seconds(whole) / seconds(cut)
+    return seconds(whole) / max(seconds(cut), 1e-3)

@@ -1,48 +1,66 @@
-"""The topic vectors of a corpus's candidates, under any number of keywords and topics."""
+"""LDA over a corpus's entities, and their topic vectors, under any number of keywords."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from topicloom.linking.benchmark.runs import Data
-from topicloom.linking.keywords import description_words, text_rank
-from topicloom.linking.names import shuffled
+from topicloom.integrity import checked, sealed
+from topicloom.linking.benchmark.data import Data
+from topicloom.linking.keywords import Gist
 from topicloom.linking.questions import Question
 from topicloom.linking.settings import TopicSettings
 from topicloom.linking.topics import TopicModel
 
+_MODEL = "topics.npz"
+_ENTITIES_AT_ONCE = 2000
 
+
+def words_of(gist: Gist, keywords: int | None) -> list[str]:
+    """With no number of `keywords`, all content words: LDA without TextRank."""
+    return gist.words if keywords is None else gist.keywords[:keywords]
+
+
+@dataclass(frozen=True)
+class Documents:
+    """Of the first `count` entities, or of those among them whose place is `chosen`."""
+
+    gists: Iterable[Gist]
+    count: int
+    keywords: int | None
+    chosen: Callable[[int], bool] = lambda place: True
+
+    def __iter__(self) -> Iterator[list[str]]:
+        placed = enumerate(islice(self.gists, self.count), 1)
+        return (words_of(gist, self.keywords) for place, gist in placed if self.chosen(place))
+
+
+@dataclass(frozen=True)
 class Relatedness:
-    def __init__(self, data: Data, questions: Iterable[Question], settings: TopicSettings) -> None:
-        self.data, self.settings = data, settings
-        self.sample = shuffled(data.entities)[: settings.max_entities]
-        self.candidates = list(
-            dict.fromkeys(e for question in questions for e in question.candidates)
-        )
+    model: TopicModel
+    gists: Mapping[str, Gist]
+    keywords: int | None
 
-    @cached_property
-    def _words(self) -> dict[str, list[str]]:
-        entities, names = self.data.entities, self.data.names
-        return {e: description_words(entities[e], names) for e in {*self.sample, *self.candidates}}
+    @classmethod
+    def load(cls, folder: Path, gists: Mapping[str, Gist], keywords: int) -> "Relatedness":
+        return cls(TopicModel.from_bytes((checked(folder) / _MODEL).read_bytes()), gists, keywords)
 
-    @cached_property
-    def _ranked(self) -> dict[str, list[str]]:
-        return {entity: list(text_rank(words)) for entity, words in self._words.items()}
+    def vectors(self, questions: Iterable[Question]) -> dict[str, np.ndarray]:
+        """Of their candidates."""
+        ids = iter(dict.fromkeys(entity for asked in questions for entity in asked.candidates))
+        found: dict[str, np.ndarray] = {}
+        while part := [*islice(ids, _ENTITIES_AT_ONCE)]:
+            documents = [words_of(self.gists[entity], self.keywords) for entity in part]
+            found.update(zip(part, self.model.vectors(documents), strict=True))
+        return found
 
-    def documents(self, ids: list[str], keywords: int | None) -> list[list[str]]:
-        """With no number of `keywords`, all content words: LDA without TextRank."""
-        if keywords is None:
-            return [[*filter(None, self._words[entity])] for entity in ids]
-        return [self._ranked[entity][:keywords] for entity in ids]
 
-    def fit(self, ids: list[str], keywords: int | None, topics: int, seed: int) -> TopicModel:
-        return TopicModel.fit(self.documents(ids, keywords), topics, self.settings.passes, seed)
-
-    def vectors(self, model: TopicModel, keywords: int | None) -> dict[str, np.ndarray]:
-        vectors = model.vectors(self.documents(self.candidates, keywords))
-        return dict(zip(self.candidates, vectors, strict=True))
-
-    def as_set(self, seed: int) -> dict[str, np.ndarray]:
-        keywords = self.settings.keywords
-        return self.vectors(self.fit(self.sample, keywords, self.settings.topics, seed), keywords)
+def fit_topics(run: dict[str, Any], corpus: Path, gists: Sequence[Path], target: Path) -> None:
+    settings = TopicSettings(**run["topics"])
+    documents = Documents(Data(corpus).gists(gists).lines, settings.max_entities, settings.keywords)
+    model = TopicModel.fit(documents, settings.topics, settings.passes, run["seed"])
+    with sealed(target) as draft:
+        (draft / _MODEL).write_bytes(model.to_bytes())

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
+from marisa_trie import Trie
 from pydantic import BaseModel
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
@@ -14,12 +16,11 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from topicloom.encoders.pretrained import load_tokenizer, load_transformer
 from topicloom.linking.matchers.bert import BertMatcher
-from topicloom.linking.matchers.pairs import PairBatch, PairMaker
+from topicloom.linking.matchers.pairs import Entities, PairBatch, PairMaker
 from topicloom.linking.matchers.recurrent import TextRcnn, TextRnn
 from topicloom.linking.questions import Question
 from topicloom.linking.scores import Budget
 from topicloom.linking.settings import MatcherName, MatcherSettings
-from topicloom.readers.knowledge_base import Entity
 from topicloom.training.batches import sorted_batches
 from topicloom.training.checkpoints import Checkpoint
 from topicloom.training.devices import mixed_precision, moved
@@ -29,8 +30,6 @@ _RECURRENT = {"text_rnn": TextRnn, "text_rcnn": TextRcnn}
 _BATCH_TOKENS = {"cpu": 2048, "cuda": 32768, "mps": 8192}
 _QUESTIONS_AT_ONCE = 10_000
 _CONFIG, _WEIGHTS = "matcher.json", "matcher.safetensors"
-
-Entities = Mapping[str, Entity]
 
 
 class _Saved(BaseModel):
@@ -116,29 +115,24 @@ class Matcher:
 
 
 def examples(
-    questions: Sequence[Question],
-    ids: list[str],
-    settings: MatcherSettings,
-    rng: np.random.Generator,
-) -> list[tuple[Question, list[str]]]:
+    questions: Iterable[Question], ids: Trie, settings: MatcherSettings, rng: np.random.Generator
+) -> Iterator[tuple[Question, list[str]]]:
     """Each mention with its entity, if it has one, and negatives: namesakes before any other."""
-    known, found = set(ids), []
     for question in questions:
         gold = question.span.gold
         rivals = [entity for entity in question.candidates if entity != gold]
         chosen = [rivals[at] for at in rng.permutation(len(rivals))[: settings.negatives]]
-        if gold in known:
+        if gold is not None and gold in ids:
             wanted = min(settings.negatives, len(ids) - 1) if settings.fill_negatives else 0
             while len(chosen) < wanted:
-                if (other := ids[rng.integers(len(ids))]) not in (gold, *chosen):
+                if (other := ids.restore_key(rng.integers(len(ids)))) not in (gold, *chosen):
                     chosen.append(other)
             chosen.append(gold)
-        found.append((question, chosen))
-    return found
+        yield question, chosen
 
 
 class Matching:
-    """The task that the training loop runs."""
+    """The task that the training loop runs. It keeps three numbers for each pair."""
 
     def __init__(
         self,
@@ -150,16 +144,22 @@ class Matching:
     ) -> None:
         self.matcher, self.entities = matcher, entities
         self.maker = PairMaker(matcher.tokenizer, matcher.settings.max_tokens, entities)
-        drawn = examples(train, sorted(entities), matcher.settings, rng)
-        self.examples = [(question, entity) for question, chosen in drawn for entity in chosen]
-        self.sizes = np.array([len(pair) for one in drawn for pair in self.maker.pairs(*one)])
-        asked = [question for question in dev if question.candidates]
-        self.dev = [
-            asked[at] for at in rng.permutation(len(asked))[: matcher.settings.dev_mentions]
-        ]
+        self.train, self.ids = train, Trie(entities)
+        numbers = array("i")
+        for position, drawn in enumerate(examples(train, self.ids, matcher.settings, rng)):
+            for entity, pair in zip(drawn[1], self.maker.pairs(*drawn), strict=True):
+                numbers.extend((position, self.ids[entity], len(pair)))
+        self.examples, sizes = np.hsplit(np.reshape(numbers, (-1, 3)), [2])
+        self.sizes = sizes.ravel().astype(int)
+        asked = [position for position, question in enumerate(dev) if question.candidates]
+        chosen = rng.permutation(len(asked))[: matcher.settings.dev_mentions]
+        self.dev = [dev[asked[at]] for at in chosen]
 
     def collate(self, indices: list[int], rng: np.random.Generator) -> tuple[PairBatch, Tensor]:
-        chosen = [self.examples[index] for index in indices]
+        chosen = [
+            (self.train[position], self.ids.restore_key(entity))
+            for position, entity in self.examples[indices].tolist()
+        ]
         pairs = [self.maker.pairs(question, [entity])[0] for question, entity in chosen]
         labels = [float(question.span.gold == entity) for question, entity in chosen]
         return PairBatch.of(pairs), torch.tensor(labels)

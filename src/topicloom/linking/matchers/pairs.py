@@ -17,13 +17,16 @@ from topicloom.readers.knowledge_base import Entity
 
 _CHARACTERS_PER_TOKEN = 8  # text further away than this allows is not even tokenized
 
+# By id: each entity, or what `PairMaker.tokens` gave for it earlier.
+Entities = Mapping[str, Entity] | Mapping[str, list[int]]
+
 
 @dataclass(frozen=True, slots=True)
 class Pair:
     """[CLS] text [SEP] description [SEP]"""
 
     text: list[int]  # with its [CLS] and [SEP]
-    description: list[int]
+    description: array[int]  # a ninth of the memory of a list
     first: int  # the positions of the mention's first and last tokens
     last: int
 
@@ -39,7 +42,7 @@ class PairBatch(NamedTuple):
 
     @classmethod
     def of(cls, pairs: Sequence[Pair]) -> PairBatch:
-        ids = pad_sequence([torch.tensor(pair.text + pair.description) for pair in pairs], True)
+        ids = pad_sequence([torch.tensor([*p.text, *p.description]) for p in pairs], True)
         positions = torch.arange(ids.shape[1])
         mask = positions < torch.tensor([[len(pair)] for pair in pairs])
         segments = mask & (positions >= torch.tensor([[len(pair.text)] for pair in pairs]))
@@ -47,12 +50,12 @@ class PairBatch(NamedTuple):
 
 
 class PairMaker:
-    def __init__(self, tokenizer: Any, max_tokens: int, entities: Mapping[str, Entity]) -> None:
+    def __init__(self, tokenizer: Any, max_tokens: int, entities: Entities) -> None:
         self.tokenizer, self.max_tokens, self.entities = tokenizer, max_tokens, entities
         self.reach = _CHARACTERS_PER_TOKEN * max_tokens
         # bert-base-chinese knows no capitals, and its tokenizer doesn't remove them.
         self.lower = tokenizer.unk_token in tokenizer.tokenize("Ab")
-        self.descriptions: dict[str, array[int]] = {}  # a ninth of the memory of lists
+        self.descriptions: dict[str, array[int]] = {}
 
     def pairs(self, question: Question, candidates: Sequence[str]) -> list[Pair]:
         """The text keeps the tokens round its mention, and at least half of the room."""
@@ -72,18 +75,22 @@ class PairMaker:
             pairs.append(
                 Pair(
                     [opening, *ids[left : left + width], closing],
-                    [*description[: room - width], closing],
+                    description[: room - width] + array("i", [closing]),
                     first - left + 1,
                     min(last - left + 1, width),
                 )
             )
         return pairs
 
+    def tokens(self, entity: Entity) -> list[int]:
+        text = f"{entity.name}: {entity.description}"[: self.reach]
+        return self._encode(text)[0][: self.max_tokens]
+
     def _description(self, identifier: str) -> array[int]:
         if identifier not in self.descriptions:
-            entity = self.entities[identifier]
-            text = f"{entity.name}: {entity.description}"[: self.reach]
-            self.descriptions[identifier] = array("i", self._encode(text)[0][: self.max_tokens])
+            if not isinstance(entity := self.entities[identifier], Entity):
+                return array("i", entity)
+            self.descriptions[identifier] = array("i", self.tokens(entity))
         return self.descriptions[identifier]
 
     def _encode(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
