@@ -84,14 +84,10 @@ def learn(
             others = np.flatnonzero(folds[labelled] != fold)
             yield from _lessons(cascade, own, memory.take(others), knows_nil)
 
-    lessons = out_of_fold(fold for fold in range(_FOLDS) if dev or fold not in _HELD_OUT)
-    fitting = _joined((Lesson(one.table, one.golds) for one in lessons), _MAX_ROWS)
-    lessons = (
-        _lessons(cascade, _asked(cascade, dev), memory, knows_nil)
-        if dev
-        else out_of_fold(_HELD_OUT)
-    )
-    held = _joined(lessons, _MAX_HELD_ROWS)
+    taught = [fold for fold in range(_FOLDS) if dev or fold not in _HELD_OUT]
+    fitting = _joined(_first((Lesson(x.table, x.golds) for x in out_of_fold(taught)), _MAX_ROWS))
+    unseen = _lessons(cascade, _asked(cascade, dev), memory, knows_nil)
+    held = _joined(_first(unseen if dev else out_of_fold(_HELD_OUT), _MAX_HELD_ROWS))
     if not fitting or not held:
         return None
     threads = int(os.environ.get("OMP_NUM_THREADS") or min(os.cpu_count() or 1, 4))
@@ -214,18 +210,22 @@ def _lessons(
             yield Lesson(table.take(np.array(kept)), golds, questions, [*compress(around, kept)])
 
 
-def _joined(lessons: Iterable[Lesson], rows: int) -> Lesson | None:
-    """The first lessons, until they have that many rows."""
+def _first(lessons: Iterable[Lesson], rows: int) -> list[Lesson]:
+    """Until they have that many rows."""
     taken = []
     for lesson in lessons:
         taken.append(lesson)
         if (rows := rows - len(lesson.table.logits)) <= 0:
             break
-    if not taken:
+    return taken
+
+
+def _joined(lessons: list[Lesson]) -> Lesson | None:
+    if not lessons:
         return None
     return Lesson(
-        Table.joined([lesson.table for lesson in taken]),
-        [*chain.from_iterable(lesson.golds for lesson in taken)],
-        [*chain.from_iterable(lesson.questions for lesson in taken)],
-        [*chain.from_iterable(lesson.around for lesson in taken)],
+        Table.joined([lesson.table for lesson in lessons]),
+        [*chain.from_iterable(lesson.golds for lesson in lessons)],
+        [*chain.from_iterable(lesson.questions for lesson in lessons)],
+        [*chain.from_iterable(lesson.around for lesson in lessons)],
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -78,15 +78,24 @@ def _slots(around: Sequence[Context]) -> np.ndarray:
 
 def _bags(buckets: Iterable[Iterable[int]]) -> csr_array:
     bags = [sorted(set(own)) for own in buckets]
-    return _sparse(np.fromiter(chain(*bags), np.int64), np.cumsum([0, *map(len, bags)]))
+    return _sparse(np.fromiter(chain(*bags), np.int32), np.cumsum([0, *map(len, bags)]))
 
 
 def _sparse(terms: np.ndarray, ends: np.ndarray) -> csr_array:
-    return csr_array((np.ones(len(terms), np.float32), terms, ends), (len(ends) - 1, BUCKETS))
+    places = terms.astype(np.int32), ends.astype(np.int32)
+    return csr_array((np.ones(len(terms), bool), *places), (len(ends) - 1, BUCKETS))
 
 
 def _joined(classes: np.ndarray, features: np.ndarray) -> np.ndarray:
     return (classes.astype(np.int64) << 32) + features
+
+
+def _place(known: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+    """Where each stands among the sorted `known`; one past the end if it is not there."""
+    places = np.searchsorted(known, numbers)
+    if len(known):
+        places[known.take(places, mode="clip") != numbers] = len(known)
+    return places
 
 
 class _Tally:
@@ -96,13 +105,8 @@ class _Tally:
         self.numbers, counts = np.unique(numbers, return_counts=True)
         self.counts = np.append(counts, 0)
 
-    def place(self, numbers: np.ndarray) -> np.ndarray:
-        """Where each stands among those counted; one past the end if it never occurred."""
-        places = np.searchsorted(self.numbers, numbers)
-        return np.where(np.append(self.numbers, 0)[places] == numbers, places, len(self.numbers))
-
     def __call__(self, numbers: np.ndarray) -> np.ndarray:
-        return self.counts[self.place(numbers)]
+        return self.counts[_place(self.numbers, numbers)]
 
 
 class _Classes:
@@ -124,27 +128,32 @@ class _Classes:
         return np.log(together / (self.slots(slots) + _SMOOTHING) / share)
 
 
+def _parts(rows: int) -> Iterator[slice]:
+    return (slice(first, first + _ROWS_AT_ONCE) for first in range(0, rows, _ROWS_AT_ONCE))
+
+
 class _Postings:
     """TF-IDF vectors whose terms are particular to a class: only its own examples are compared."""
 
     def __init__(self, classes: np.ndarray, bags: csr_array) -> None:
         spread = np.bincount(bags.indices, minlength=BUCKETS)
         self.rarity = np.log((len(classes) + 2) / (spread + 1)).astype(np.float32)
-        self.terms = _Tally(_joined(classes.repeat(np.diff(bags.indptr)), bags.indices))
-        self.examples = self._vectors(classes, bags).T.tocsr()
+        terms = np.sort(_joined(classes.repeat(np.diff(bags.indptr)), bags.indices))
+        self.terms = terms = terms[np.diff(terms, prepend=-1) > 0]  # np.unique takes more memory
+        parts = [self._vectors(classes[part], bags[part]) for part in _parts(len(classes))]
+        self.examples = vstack(parts, "csr").T.tocsr()
 
     def _vectors(self, classes: np.ndarray, bags: csr_array) -> csr_array:
         owner = np.repeat(np.arange(len(classes)), np.diff(bags.indptr))
         weights = self.rarity[bags.indices]
         weights = weights / np.sqrt(np.bincount(owner, weights**2))[owner]
-        places = self.terms.place(_joined(classes[owner], bags.indices))
-        return csr_array((weights, places, bags.indptr), (len(classes), len(self.terms.counts)))
+        places = _place(self.terms, _joined(classes[owner], bags.indices)).astype(np.int32)
+        return csr_array((weights, places, bags.indptr), (len(classes), len(self.terms) + 1))
 
     def compare(self, classes: np.ndarray, bags: csr_array, owner: np.ndarray) -> np.ndarray:
         """For each row: the largest cosine with its class's examples, their sum, their 3-norm."""
         found = []
-        for first in range(0, len(classes), _ROWS_AT_ONCE):
-            part = slice(first, first + _ROWS_AT_ONCE)
+        for part in _parts(len(classes)):
             cosines = self._vectors(classes[part], bags[owner[part]]) @ self.examples
             rows = np.repeat(np.arange(cosines.shape[0]), np.diff(cosines.indptr))
             largest = np.zeros(cosines.shape[0])

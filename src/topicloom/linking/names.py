@@ -96,12 +96,22 @@ def _cuts_a_word(words: list[str], first: int, last: int) -> bool:
         return False
     before = run(reversed(words[max(first - _REACH, 0) : first]))[::-1]
     after = run(words[last : last + _REACH])
-    if not before and not after:
+    whole = before + name + after
+    if not (_bridged(whole, len(before)) or _bridged(whole, len(before + name))):
         return False
     apart = _likelihood(before) + _likelihood(after)
     count = _NAME_COUNTS[min(len(name), len(_NAME_COUNTS)) - 1]
     own = max(math.log(count / jieba().dt.total), _likelihood(name))
-    return apart + own < _likelihood(before + name + after) - 1e-6
+    return apart + own < _likelihood(whole) - 1e-6
+
+
+def _bridged(characters: str, gap: int) -> bool:
+    """Whether a word of the dictionary might cross the gap. Mostly none can."""
+    if not 0 < gap < len(characters):
+        return False
+    jieba().dt.check_initialized()
+    beginnings = jieba().dt.FREQ
+    return any(characters[start : gap + 1] in beginnings for start in range(gap))
 
 
 def _likelihood(characters: str) -> float:
