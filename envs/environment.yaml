@@ -4,7 +4,8 @@ name: topicloom
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python=3.14
+  - gensim=4.4.0 # PyPI has no wheel of it for this Python
   - pip
   - pip:
       - --constraint constraints.txt

@@ -25,8 +25,8 @@ def enter(tmp_path_factory, tiny_bert):
     settings = NetworkSettings(hidden=16, layers=1, training=training)
 
     def contestant(plain):
-        kind = speed.PaddedAlike if plain else SegmentationTask
-        task = kind.begin("textseg", settings, encoders, train, dev, "cpu", 0)
+        task = SegmentationTask.begin("textseg", settings, encoders, train, dev, "cpu", 0)
+        task.token_groups = 1 if plain else 4
         return Contestant(task.model.network, task, settings.training, task.model.device)
 
     return contestant

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.utils._pytree import register_dataclass, tree_map_only
 
 from topicloom.encoders.base import Encoded
 from topicloom.segmentation.examples import Example
+from topicloom.training.devices import moved
 
-_GROUP_UNITS, _MAX_GROUPS = 96, 4
+_GROUP_UNITS, TOKEN_GROUPS = 96, 4
 
 
 @dataclass(frozen=True)
@@ -25,13 +27,15 @@ class Tokens:
     order: Tensor  # where each unit is among the groups
 
     @classmethod
-    def of(cls, documents: Sequence[Encoded], max_tokens: int) -> Tokens:
+    def of(
+        cls, documents: Sequence[Encoded], max_tokens: int, groups: int = TOKEN_GROUPS
+    ) -> Tokens:
         rows = np.concatenate([document.rows for document in documents])
         whole = np.concatenate([document.lengths for document in documents])
         firsts, lengths = whole.cumsum() - whole, np.minimum(whole, max_tokens)
         order = np.argsort(lengths, kind="stable")
         ids, masks = [], []
-        for group in np.array_split(order, np.clip(len(order) // _GROUP_UNITS, 1, _MAX_GROUPS)):
+        for group in np.array_split(order, np.clip(len(order) // _GROUP_UNITS, 1, groups)):
             steps = np.arange(lengths[group].max())
             mask = steps < lengths[group, None]
             padded = rows[(firsts[group, None] + steps) * mask].astype(np.int64)
@@ -55,17 +59,24 @@ class Batch:
     cells: Tensor  # per unit: its place in the flattened mask
     is_gap: Tensor  # per unit: false for a document's first
     opens: Tensor  # per unit: whether it opens a gold segment
+    real: Tensor  # per unit: false for one that only pads the batch
     extra: dict[str, Tensor] = field(default_factory=dict)  # from Network.arrange
 
     @classmethod
-    def of(cls, examples: Sequence[Example], max_tokens: int, extra: dict[str, Any]) -> Batch:
+    def of(
+        cls,
+        examples: Sequence[Example],
+        max_tokens: int,
+        extra: dict[str, Any],
+        groups: int = TOKEN_GROUPS,
+    ) -> Batch:
         tokens, vectors = {}, {}
         for name in examples[0].inputs:
             encoded = [example.inputs[name] for example in examples]
             if encoded[0].rows.dtype.kind == "f":
                 vectors[name] = torch.from_numpy(np.concatenate([e.rows for e in encoded])).float()
             else:
-                tokens[name] = Tokens.of(encoded, max_tokens)
+                tokens[name] = Tokens.of(encoded, max_tokens, groups)
         sizes = unit_counts(examples)
         mask = np.arange(sizes.max()) < sizes[:, None]
         return cls(
@@ -76,6 +87,7 @@ class Batch:
             torch.from_numpy(np.flatnonzero(mask)),
             torch.from_numpy(mask.nonzero()[1] > 0),
             torch.from_numpy(flags(examples, "starts")),
+            torch.ones(sizes.sum(), dtype=torch.bool),
             {name: torch.as_tensor(array) for name, array in extra.items()},
         )
 
@@ -88,10 +100,14 @@ class Batch:
         return padded.flatten(0, 1).index_select(0, self.cells)
 
     def to(self, device: torch.device) -> Batch:
-        return _map(self, lambda tensor: tensor.to(device, non_blocking=device.type == "cuda"))
+        return moved(self, device)
 
     def pin_memory(self) -> Batch:
-        return _map(self, Tensor.pin_memory)
+        return tree_map_only(Tensor, Tensor.pin_memory, self)
+
+
+register_dataclass(Tokens)
+register_dataclass(Batch)
 
 
 def unit_counts(examples: Sequence[Example]) -> np.ndarray:
@@ -123,17 +139,3 @@ def elsewhere(
     drawn = outer_first + rng.integers(np.maximum(choices, 1))
     drawn = np.where(drawn >= first, drawn + end - first, drawn)
     return np.where(choices > 0, drawn, first), choices > 0
-
-
-def _map(value: Any, change: Callable[[Tensor], Tensor]) -> Any:
-    match value:
-        case Tensor():
-            return change(value)
-        case list():
-            return [_map(item, change) for item in value]
-        case dict():
-            return {name: _map(item, change) for name, item in value.items()}
-        case Tokens() | Batch():
-            changed = {f.name: _map(getattr(value, f.name), change) for f in fields(value)}
-            return replace(value, **changed)
-    return value

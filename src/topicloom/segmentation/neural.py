@@ -15,7 +15,7 @@ from safetensors.torch import load_file, save_file
 
 from topicloom.documents import Segmented
 from topicloom.encoders.base import open_encoder
-from topicloom.segmentation.batch import Batch
+from topicloom.segmentation.batch import TOKEN_GROUPS, Batch
 from topicloom.segmentation.examples import Example, Examples, Labels
 from topicloom.segmentation.network import Encoders, Network
 from topicloom.segmentation.predictions import Prediction
@@ -48,10 +48,14 @@ class NeuralModel:
         network = resolve_name(ARCHITECTURES[architecture].path)(settings, encoders, labels)
         return cls(architecture, network, encoders, chosen)
 
-    def collate(self, examples: Sequence[Example], rng: np.random.Generator | None = None) -> Batch:
-        return Batch.of(
-            examples, self.network.settings.max_tokens, self.network.arrange(examples, rng)
-        )
+    def collate(
+        self,
+        examples: Sequence[Example],
+        rng: np.random.Generator | None = None,
+        groups: int = TOKEN_GROUPS,
+    ) -> Batch:
+        extra = self.network.arrange(examples, rng)
+        return Batch.of(examples, self.network.settings.max_tokens, extra, groups)
 
     def encode(self, documents: Sequence[Segmented]) -> Examples:
         return Examples.of(documents, self.encoders)

@@ -17,7 +17,36 @@ from topicloom.training.settings import TrainingSettings
 _WARMING_SHARE = 0.2  # of the steps, which aren't timed
 
 
-class PlainTrainer(Trainer):
+class ClockedTrainer(Trainer):
+    """It keeps the time from the end of warming up to its one evaluation."""
+
+    started = seconds = 0.0
+
+    @property
+    def tokens_per_second(self) -> float:
+        timed = self._plan(self._untimed)
+        return sum(int(self.task.sizes[batch].sum()) for _, batch in timed) / self.seconds
+
+    @property
+    def _untimed(self) -> int:
+        return int(self.total * _WARMING_SHARE)
+
+    def _step(self, batch: Any) -> Tensor:
+        if self.history.steps == self._untimed:
+            self.started = self._now()
+        return super()._step(batch)
+
+    def _evaluate(self, loss: float) -> float:
+        self.seconds = self._now() - self.started
+        return super()._evaluate(loss)
+
+    def _now(self) -> float:
+        if self.device.type != "cpu":
+            torch.accelerator.synchronize()
+        return time.perf_counter()
+
+
+class PlainTrainer(ClockedTrainer):
     """float32, unfused attention and optimiser, and the loss read on the host at every step.
     A batch is a fixed number of examples in random order: as many as ours has on average."""
 
@@ -50,35 +79,8 @@ class Lap(BaseModel):
 
 def timed_training(own: Contestant, plain: bool, steps: int, seed: int) -> Lap:
     limits = {"max_steps": steps, "epochs": steps, "evaluations": 1}
-    task = _Clocked(own.task, own.device)
-    trainer = (PlainTrainer if plain else Trainer)(
-        own.model, task, own.settings.model_copy(update=limits), own.device, seed, own.paces
+    trainer = (PlainTrainer if plain else ClockedTrainer)(
+        own.model, own.task, own.settings.model_copy(update=limits), own.device, seed, own.paces
     )
     ((_, score),) = trainer.fit().dev_curve
-    return Lap(tokens_per_second=task.tokens / task.seconds, dev_score=score)
-
-
-class _Clocked:
-    """A task that keeps the time from the end of warming up to its one evaluation."""
-
-    def __init__(self, task: Task, device: torch.device) -> None:
-        self.task, self.device, self.sizes = task, device, task.sizes
-        self.tokens, self.started, self.seconds = 0, 0.0, 0.0
-
-    def collate(self, indices: list[int], rng: np.random.Generator) -> tuple[Any, int]:
-        return self.task.collate(indices, rng), int(self.sizes[indices].sum())
-
-    def loss(self, batch: tuple[Any, int], progress: float) -> Tensor:
-        if progress >= _WARMING_SHARE:
-            self.started = self.started or self._now()
-            self.tokens += batch[1]
-        return self.task.loss(batch[0], progress)
-
-    def evaluate(self) -> float:
-        self.seconds = self._now() - self.started
-        return self.task.evaluate()
-
-    def _now(self) -> float:
-        if self.device.type != "cpu":
-            torch.accelerator.synchronize()
-        return time.perf_counter()
+    return Lap(tokens_per_second=trainer.tokens_per_second, dev_score=score)

@@ -1,22 +1,17 @@
 """The jobs of the training benchmark: a family of models under each loop, and the table."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
 import numpy as np
-import torch
 from pydantic import BaseModel
 from tabulate import tabulate
-from torch import Tensor
-from torch.nn import functional as F
 
 from topicloom.integrity import reading
 from topicloom.outputs import staged
 from topicloom.provenance import Provenance, provenance, write_scores
-from topicloom.segmentation.batch import Batch, Tokens
 from topicloom.segmentation.fitting import SegmentationTask
 from topicloom.training.devices import describe_device
 from topicloom.training.speed import Contestant, Lap, timed_training
@@ -30,28 +25,15 @@ class Race(BaseModel):
     ours: Lap
 
 
-class PaddedAlike(SegmentationTask):
-    """Every unit as long as the batch's longest, where ours go in groups of similar length."""
-
-    def collate(self, indices: list[int], rng: np.random.Generator) -> Batch:
-        def joined(groups: list[Tensor]) -> list[Tensor]:
-            longest = groups[-1].shape[1]
-            return [torch.cat([F.pad(group, (0, longest - group.shape[1])) for group in groups])]
-
-        batch = super().collate(indices, rng)
-        tokens = {
-            name: Tokens(joined(own.ids), joined(own.masks), own.order)
-            for name, own in batch.tokens.items()
-        }
-        return replace(batch, tokens=tokens)
-
-
 def segmenter(
     run: dict[str, Any], corpus: Path, overlap: Path, features: Shards, plain: bool
 ) -> Contestant:
-    settings, *data = open_run(run, corpus, overlap, features)
-    kind: Any = PaddedAlike if plain else SegmentationTask
-    task = kind.begin(run["architecture"], settings, *data, run["device"], run["seed"])
+    settings, encoders, train, dev = open_run(run, corpus, overlap, features)
+    task = SegmentationTask.begin(
+        run["architecture"], settings, encoders, train, dev, run["device"], run["seed"]
+    )
+    if plain:
+        task.token_groups = 1  # every unit as long as the batch's longest
     return Contestant(task.model.network, task, settings.training, task.model.device)
 
 

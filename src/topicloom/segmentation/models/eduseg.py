@@ -17,6 +17,8 @@ from topicloom.segmentation.settings import EduSegSettings
 class EduSeg(Network):
     """Word and contextual vectors, a BiLSTM, restricted self-attention, and a BiLSTM-CRF."""
 
+    replayable = True
+
     def __init__(self, settings: EduSegSettings, encoders: Encoders, labels: Labels) -> None:
         super().__init__(settings, encoders, labels)
         self.words = TokenVectors(encoders["words"], settings.tune_words)
@@ -41,7 +43,8 @@ class EduSeg(Network):
 
     def loss(self, batch: Batch, progress: float) -> Tensor:
         tags = batch.by_document(batch.opens & batch.is_gap).long()
-        return -self.crf.log_likelihood(self(batch), tags, batch.mask).sum() / len(batch.opens)
+        likelihoods = self.crf.log_likelihood(self(batch), tags, batch.mask)
+        return -(likelihoods * batch.by_document(batch.real)[:, 0]).sum() / batch.real.sum()
 
     def predict(self, batch: Batch) -> Output:
         emissions = self(batch)
