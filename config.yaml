@@ -480,6 +480,7 @@ presets:
       for BERT. Batches are larger and epochs fewer than the papers'.
     tracks: [segmentation]
     device: cuda
+    threads: 4
     corpora: *samples
     encoders:
       words: {max_words: 50000}

@@ -132,21 +132,28 @@ def _parts(rows: int) -> Iterator[slice]:
     return (slice(first, first + _ROWS_AT_ONCE) for first in range(0, rows, _ROWS_AT_ONCE))
 
 
+def _distinct_terms(classes: np.ndarray, bags: csr_array) -> np.ndarray:
+    """Each class with each of its terms, sorted. In place, since these are the largest arrays."""
+    terms = _joined(classes, np.zeros_like(classes)).repeat(np.diff(bags.indptr))
+    terms += bags.indices
+    terms.sort()
+    return terms[np.append(True, terms[1:] != terms[:-1])[: len(terms)]]
+
+
 class _Postings:
     """TF-IDF vectors whose terms are particular to a class: only its own examples are compared."""
 
     def __init__(self, classes: np.ndarray, bags: csr_array) -> None:
         spread = np.bincount(bags.indices, minlength=BUCKETS)
         self.rarity = np.log((len(classes) + 2) / (spread + 1)).astype(np.float32)
-        terms = np.sort(_joined(classes.repeat(np.diff(bags.indptr)), bags.indices))
-        self.terms = terms = terms[np.diff(terms, prepend=-1) > 0]  # np.unique takes more memory
-        parts = [self._vectors(classes[part], bags[part]) for part in _parts(len(classes))]
-        self.examples = vstack(parts, "csr").T.tocsr()
+        self.terms = _distinct_terms(classes, bags)
+        parts = (self._vectors(classes[part], bags[part]) for part in _parts(len(classes)))
+        self.examples = vstack([*parts], "csr").T.tocsr()
 
     def _vectors(self, classes: np.ndarray, bags: csr_array) -> csr_array:
         owner = np.repeat(np.arange(len(classes)), np.diff(bags.indptr))
         weights = self.rarity[bags.indices]
-        weights = weights / np.sqrt(np.bincount(owner, weights**2))[owner]
+        weights /= np.sqrt(np.bincount(owner, weights**2))[owner]
         places = _place(self.terms, _joined(classes[owner], bags.indices)).astype(np.int32)
         return csr_array((weights, places, bags.indptr), (len(classes), len(self.terms) + 1))
 

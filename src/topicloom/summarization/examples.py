@@ -5,6 +5,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from topicloom.summarization.structures import Structure
 from topicloom.summarization.transcripts import line
 
 if TYPE_CHECKING:
-    from torch_geometric.data import Data
+    from topicloom.summarization.geometric import Data
 
 Tokens = tuple[int, ...]
 Batch = dict[str, Any]
@@ -88,8 +89,10 @@ class ExampleMaker:
 
 def padded(rows: Sequence[Tokens]) -> dict[str, Tensor]:
     lengths = torch.tensor([len(row) for row in rows])
-    ids = pad_sequence([torch.tensor(row) for row in rows], batch_first=True)
-    return {"input_ids": ids, "attention_mask": torch.arange(ids.shape[1]) < lengths[:, None]}
+    real = torch.arange(int(lengths.max())) < lengths[:, None]
+    tokens = torch.from_numpy(np.fromiter(chain(*rows), np.int64))
+    ids = tokens.new_zeros(real.shape).masked_scatter_(real, tokens)
+    return {"input_ids": ids, "attention_mask": real}
 
 
 def collate(examples: Sequence[Example]) -> Batch:
@@ -116,8 +119,8 @@ def distinct_phrases(examples: Sequence[Example]) -> list[Tokens]:
 def _joined(graphs: list[Data]) -> dict[str, Tensor]:
     """One graph of them all. `slots` has a row for each dialogue, with its nodes' numbers, and
     `places` says where in those rows each node stands."""
-    from torch_geometric.data import Batch as GraphBatch
-    from torch_geometric.utils import to_dense_batch
+    from topicloom.summarization.geometric import Batch as GraphBatch
+    from topicloom.summarization.geometric import to_dense_batch
 
     whole = GraphBatch.from_data_list(graphs, exclude_keys=["phrases"])
     slots, real = to_dense_batch(torch.arange(whole.num_nodes), whole.batch)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from torch_geometric.nn import GATConv
 
+from topicloom.summarization.geometric import GATConv
 from topicloom.summarization.graphs import LABELS
 from topicloom.summarization.settings import ModelSettings
 

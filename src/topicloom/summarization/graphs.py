@@ -9,10 +9,10 @@ from itertools import pairwise
 
 import numpy as np
 import torch
-from torch_geometric.data import Data
 
 from topicloom.documents import Link
 from topicloom.summarization.discourse.settings import RELATIONS
+from topicloom.summarization.geometric import Data
 from topicloom.summarization.settings import Graph
 from topicloom.summarization.structures import Structure, Triple, action_nodes
 
