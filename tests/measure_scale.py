@@ -16,6 +16,8 @@ import wiki_like
 import yaml
 from tabulate import tabulate
 
+from topicloom.linking.settings import LinkerSettings
+
 # Each stage's logs, where {} is the corpus.
 STAGES = {
     "segmentation": {
@@ -74,8 +76,9 @@ def linking(folder, sizes):
         "run": list(sizes),
         "corpora": {name: own | {"path": name} for name in sizes},
         "matcher": {
+            "encoders": {"zh": LinkerSettings().encoder},
             "layers": 1,
-            "max_tokens": 48,
+            "max_tokens": 32,
             "fill_negatives": True,
             "training": {"max_steps": 100},
         },
