@@ -1,7 +1,5 @@
 """The data types that the tracks pass around."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal

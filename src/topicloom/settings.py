@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
@@ -24,9 +24,6 @@ class Settings(BaseModel):
         return values
 
 
-S = TypeVar("S", bound=Settings)
-
-
 def merged(*layers: Mapping[str, Any]) -> dict[str, Any]:
     """Later layers win. Mappings merge at every depth; lists and other values are replaced."""
     result: dict[str, Any] = {}
@@ -39,7 +36,7 @@ def merged(*layers: Mapping[str, Any]) -> dict[str, Any]:
     return result
 
 
-def validated(kind: type[S], values: Mapping[str, Any], *place: str) -> S:
+def validated[S: Settings](kind: type[S], values: Mapping[str, Any], *place: str) -> S:
     """Check `values`, which stand at `place` in the config."""
     try:
         return kind.model_validate(values)

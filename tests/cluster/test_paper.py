@@ -110,7 +110,7 @@ def steps(monkeypatch):
         before = [weights.clone() for weights in small]
         with NoWaiting():
             loss = step(trainer, batch)
-        taken.append((float(loss), not all(map(torch.equal, before, small))))
+        taken.append((float(loss), not all(map(torch.equal, before, small, strict=True))))
         return loss
 
     monkeypatch.setattr(Trainer, "_step", watched)

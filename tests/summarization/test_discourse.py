@@ -30,7 +30,11 @@ def poll(rng):
     asker, *others = rng.sample(["Ann", "Bo", "Cy", "Di"], rng.choice([3, 4]))
     answers = [rng.choice(["yes", "no"]) for _ in others[1:]]
     answers.insert(rng.randrange(len(others)), "yes")
-    turns = [Turn(asker, "anyone for tea?"), *map(Turn, others, answers), Turn(asker, "thanks")]
+    turns = [
+        Turn(asker, "anyone for tea?"),
+        *map(Turn, others, answers, strict=True),
+        Turn(asker, "thanks"),
+    ]
     links = [Link(0, turn, "Question_answer_pair") for turn in range(1, len(turns) - 1)]
     agreed = [number for number, turn in enumerate(turns) if turn.text == "yes"]
     links += [Link(head, len(turns) - 1, "Acknowledgement") for head in agreed]

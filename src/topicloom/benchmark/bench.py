@@ -1,7 +1,5 @@
 """Measuring calls and commands, each in a new process on one thread."""
 
-from __future__ import annotations
-
 import json
 import os
 import subprocess
@@ -13,7 +11,7 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from pkgutil import resolve_name
 from tempfile import TemporaryDirectory, mkdtemp
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from topicloom.benchmark.meter import passes
 from topicloom.benchmark.scores import Comparison, Cost, Interface, Results, Run, Timing
@@ -25,7 +23,6 @@ FILE = "FILE"  # among a command's arguments, stands for each input in turn
 TOPICLOOM = [sys.executable, "-c", "from topicloom.cli.main import main; main()"]
 _THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON")
 
-Item = TypeVar("Item")
 Argument = str | Path
 
 
@@ -87,7 +84,7 @@ class Bench:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
-    def inputs(
+    def inputs[Item](
         self,
         name: str,
         unit: str,

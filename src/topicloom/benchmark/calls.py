@@ -3,8 +3,6 @@
 Imports are inside the functions, so that each cold start pays for its own alone.
 """
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Callable

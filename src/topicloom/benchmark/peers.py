@@ -3,8 +3,6 @@
 Each gets its input in the form that it wants before the clock starts.
 """
 
-from __future__ import annotations
-
 from functools import cache
 from itertools import pairwise
 from pathlib import Path

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple
 from pathlib import Path
-from typing import Any, TextIO, TypeVar
+from typing import Any, TextIO
 
 import click
 
@@ -15,9 +15,6 @@ from topicloom.errors import UserError
 from topicloom.outputs import staged
 from topicloom.readers.source import files_in
 from topicloom.terminal import printable
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def _known_encoding(_context: click.Context, _option: object, name: str | None) -> str | None:
@@ -93,11 +90,11 @@ class Batch:
         self._listed: list[UserError] = []
         self.paths = list(self.each(files, files_in))  # "-" stands for standard input
 
-    def read(self, reader: Callable[[str], Iterable[Result]]) -> Iterator[Result]:
+    def read[Result](self, reader: Callable[[str], Iterable[Result]]) -> Iterator[Result]:
         """Everything that `reader` finds in the files."""
         return self.each(self.paths, reader)
 
-    def each(
+    def each[Item, Result](
         self, items: Iterable[Item], work: Callable[[Item], Iterable[Result]]
     ) -> Iterator[Result]:
         """The results of `work` on each item. A `UserError` ends only the item that raised it."""

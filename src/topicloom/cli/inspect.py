@@ -1,7 +1,5 @@
 """`topicloom inspect`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`topicloom train linker` and `topicloom evaluate linker`."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 

@@ -1,7 +1,5 @@
 """`topicloom segment`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path

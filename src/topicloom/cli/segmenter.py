@@ -1,7 +1,5 @@
 """`topicloom train segmenter` and `topicloom evaluate segmenter`."""
 
-from __future__ import annotations
-
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """`topicloom summarize`."""
 
-from __future__ import annotations
-
 from itertools import chain, islice, tee
 from pathlib import Path
 from typing import TYPE_CHECKING

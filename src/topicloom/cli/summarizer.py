@@ -1,7 +1,5 @@
 """`topicloom train summarizer` and `topicloom evaluate summarizer`."""
 
-from __future__ import annotations
-
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING

@@ -8,11 +8,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-
-Item = TypeVar("Item")
 
 
 def write_lines(path: Path, values: Iterable[Any]) -> None:
@@ -22,7 +20,7 @@ def write_lines(path: Path, values: Iterable[Any]) -> None:
         )
 
 
-class Lines(Sequence[Item]):
+class Lines[Item](Sequence[Item]):
     """`parse` makes an item of each line's value. A forked process may read them too."""
 
     def __init__(self, paths: Iterable[Path], parse: Callable[[Any], Item]) -> None:

@@ -1,13 +1,11 @@
 """Dividing a corpus among jobs, and reading its files without keeping them in memory."""
 
 from collections.abc import Callable
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 # The formats whose reading can be divided. Their `Format` has a `rejoin`.
 READ_IN_SHARDS = {"wikitext", "wiki727k", "wiki727k_archive"}
 _READS_PER_OPENING = 256
-
-File = TypeVar("File")
 
 
 class Shard(NamedTuple):
@@ -22,7 +20,7 @@ class Shard(NamedTuple):
 WHOLE = Shard(0, 1)
 
 
-class MemoryMaps(Generic[File]):
+class MemoryMaps[File]:
     """Files by number. What is read through a map counts as this process's memory until the map
     is closed, so all are closed every so often."""
 

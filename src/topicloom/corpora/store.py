@@ -1,7 +1,5 @@
 """A prepared corpus on disk: Arrow files, written as a stream and read through memory maps."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -53,7 +51,9 @@ def to_record(document: Segmented) -> dict[str, Any]:
 
 
 def from_record(row: dict[str, Any]) -> Segmented:
-    sections = list(map(Section, row["starts"], row["levels"], row["titles"], row["labels"]))
+    sections = list(
+        map(Section, row["starts"], row["levels"], row["titles"], row["labels"], strict=True)
+    )
     marks = row["paragraphs"], row["linked"], row["bold"]
     return Segmented(row["id"], row["units"], sections, *marks)
 

@@ -1,7 +1,5 @@
 """What an encoder is: units of text in, arrays out."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

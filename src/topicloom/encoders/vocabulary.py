@@ -1,7 +1,5 @@
 """Word vectors with their words and counts, as stored in a folder."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass

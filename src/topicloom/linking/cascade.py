@@ -1,7 +1,5 @@
 """Our method: cheap evidence ranks every mention, and neural networks review the doubtful ones."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -114,7 +112,9 @@ class Cascade:
                 for question, own in zip(questions, ranked, strict=True)
             ]
             cross = self.cross_encoder.logits(shortened, self.index)
-        return list(map(signals, ranked, self.similarity(questions, around, self.index), cross))
+        return list(
+            map(signals, ranked, self.similarity(questions, around, self.index), cross, strict=True)
+        )
 
     def decide(self, passages: Sequence[Passage], found: Sequence[bool] = ()) -> list[Verdict]:
         """A verdict on each span. `found` marks the passages whose spans are only name matches."""
@@ -138,7 +138,7 @@ class Cascade:
 
         types = self.memory.nil_types(around) if self.memory else [""] * len(questions)
         reviewed = np.isin(np.arange(len(questions)), doubted).tolist()
-        return list(map(Verdict, questions, chances, types, reviewed))
+        return list(map(Verdict, questions, chances, types, reviewed, strict=True))
 
     def _name_chances(
         self, questions: list[Question], around: list[Context], columns: Columns, given: list[bool]

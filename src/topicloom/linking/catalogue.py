@@ -1,7 +1,5 @@
 """A knowledge base in SQLite. Of all its entities, only a trie of their names is in memory."""
 
-from __future__ import annotations
-
 import json
 import os
 import sqlite3

@@ -4,8 +4,6 @@ Evidence is a table: named columns, with a row for each candidate of each mentio
 its NIL. It describes how a candidate fits, never which it is, so new entities need no training.
 """
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Sequence

@@ -4,8 +4,6 @@ Only names are indexed up front, and topics and word counts come from a sample. 
 entity is worked out when it is first a candidate, so start-up grows slowly with the entities.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import logging

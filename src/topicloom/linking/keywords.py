@@ -40,7 +40,7 @@ class Gist(NamedTuple):
     named: list[str]  # the keys of other entities' names
 
     @classmethod
-    def of(cls, entity: Entity, names: Names) -> "Gist":
+    def of(cls, entity: Entity, names: Names) -> Gist:
         own = keys_of(entity)
         words, named = content_words(entity.description[:MAX_CHARACTERS], names, own)
         return cls([*filter(None, words)], [*text_rank(words)], sorted(named - own))

@@ -90,7 +90,7 @@ def learn(
     held = _joined(_first(unseen if dev else out_of_fold(_HELD_OUT), _MAX_HELD_ROWS))
     if not fitting or not held:
         return None
-    threads = int(os.environ.get("OMP_NUM_THREADS") or min(os.cpu_count() or 1, 4))
+    threads = int(os.environ.get("OMP_NUM_THREADS") or min(os.process_cpu_count() or 1, 4))
     settings = {
         "num_iterations": cascade.settings.max_trees,
         "seed": seed % 2**31,

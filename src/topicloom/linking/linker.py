@@ -1,7 +1,5 @@
 """Linking names in users' own texts to their own knowledge base."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """The evidence that labels add: how often a name meant each entity, and in what surroundings."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Candidates from names and aliases, and finding those names in a text."""
 
-from __future__ import annotations
-
 import math
 import re
 import zlib

@@ -1,7 +1,5 @@
 """Ranking a mention's candidates and NIL against each other: fixed weights, then boosted trees."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,7 +1,5 @@
 """A second look, with neural networks, at the mentions that the ranker is in doubt about."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -13,10 +13,10 @@ class Counts(BaseModel):
     correct: int
 
     @classmethod
-    def zero(cls) -> "Counts":
+    def zero(cls) -> Counts:
         return cls(gold=0, answered=0, correct=0)
 
-    def __add__(self, other: "Counts") -> "Counts":
+    def __add__(self, other: Counts) -> Counts:
         return Counts(**{name: count + getattr(other, name) for name, count in self})
 
     @property

@@ -1,7 +1,5 @@
 """LDA over keywords, and the topic vectors that relate one entity to another."""
 
-from __future__ import annotations
-
 import json
 import logging
 from collections import Counter

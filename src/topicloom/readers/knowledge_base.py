@@ -62,7 +62,7 @@ def is_knowledge_base(data: bytes, name: str, encoding: str | None = None) -> bo
     text = as_text(data, name, encoding)
     try:
         _, first = next(json_records(text, name)) if is_json(text, name) else (0, {})
-    except (StopIteration, UserError):
+    except StopIteration, UserError:
         return False
     is_text = first.keys() & {"text", "dialogue", "messages"}
     return not is_text and {"id", "name"} <= _columns(tuple(first)).keys()

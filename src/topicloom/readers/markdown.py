@@ -51,7 +51,7 @@ def _blocks(text: str, kinds: dict[str, BlockKind], longest_title: int = 3) -> l
 
 
 @cache
-def _parser() -> "MarkdownIt":
+def _parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
 
     return MarkdownIt().enable("table").disable(["inline", "text_join", "reference"])

@@ -51,7 +51,7 @@ def as_list(cell: str) -> list[Any] | None:
     try:
         is_list = re.fullmatch(r"""\[\s*(?:['"{\[(].*)?\]""", cell, re.DOTALL)
         return list(ast.literal_eval(cell)) if is_list else None
-    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+    except ValueError, TypeError, SyntaxError, RecursionError, MemoryError:
         return None
 
 

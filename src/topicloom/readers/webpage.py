@@ -1,7 +1,5 @@
 """HTML: the text that a reader of the page sees."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import accumulate

@@ -36,7 +36,7 @@ class Evidence:
     gain: Cell  # positive if the claim is right
     verdict: Verdict | None = None  # where the gain's interval does not settle it
 
-    def doubted(self, why: str) -> "Evidence":
+    def doubted(self, why: str) -> Evidence:
         return replace(self, gain=replace(self.gain, note=why), verdict=Verdict.UNDECIDED)
 
     @property

@@ -1,21 +1,18 @@
 """Reading a score file."""
 
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from topicloom.errors import UserError
 from topicloom.provenance import SCORE_FORMAT
 
-Scores = TypeVar("Scores", bound=BaseModel)
-
 
 class _Header(BaseModel):
     format: int = SCORE_FORMAT
 
 
-def read_scores(path: Path, kind: type[Scores]) -> Scores:
+def read_scores[Scores: BaseModel](path: Path, kind: type[Scores]) -> Scores:
     try:
         data = path.read_bytes()
         if (found := _Header.model_validate_json(data).format) > SCORE_FORMAT:

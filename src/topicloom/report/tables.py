@@ -23,13 +23,13 @@ class Cell:
     signed: bool = False  # a difference
 
     @classmethod
-    def over_seeds(cls, values: Sequence[float], digits: int = 1) -> "Cell":
+    def over_seeds(cls, values: Sequence[float], digits: int = 1) -> Cell:
         """The mean, with the standard deviation if there are several."""
         if not values:
             return cls()
         return cls(fmean(values), digits, spread=stdev(values) if len(values) > 1 else None)
 
-    def within(self, estimate: Estimate) -> "Cell":
+    def within(self, estimate: Estimate) -> Cell:
         """With an interval, unless it has no width, as that of one document."""
         return replace(self, interval=estimate[1:] if estimate.low < estimate.high else None)
 
@@ -91,11 +91,11 @@ class Table:
     def full_caption(self) -> str:
         return f"{self.caption} {self.legend}".strip()
 
-    def with_columns(self, kept: Sequence[int]) -> "Table":
+    def with_columns(self, kept: Sequence[int]) -> Table:
         headings = [self.headings[i] for i in kept]
         return replace(self, headings=headings, rows=[[row[i] for i in kept] for row in self.rows])
 
-    def explained(self, over: str = "", bold: str = "a column's best score") -> "Table":
+    def explained(self, over: str = "", bold: str = "a column's best score") -> Table:
         """With a legend for the marks that its cells have. Intervals resample `over`."""
         cells = [cell for row in self.cells for cell in row]
         paired = ", paired for the gains" * any(cell.signed for cell in cells)
@@ -109,7 +109,7 @@ class Table:
         )
         return replace(self, legend=legend)
 
-    def trimmed(self) -> "Table":
+    def trimmed(self) -> Table:
         """Without the columns that have nothing in them."""
         return self.with_columns([i for i, own in enumerate(self.columns) if set(own) != {Cell()}])
 

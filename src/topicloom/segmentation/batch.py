@@ -1,7 +1,5 @@
 """Several documents as tensors. Units lie end to end, so nothing is computed on padding units."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any

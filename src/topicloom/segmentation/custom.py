@@ -1,7 +1,5 @@
 """Training on a user's documents: a shipped tier further, or a paper's model from the start."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any

@@ -1,7 +1,5 @@
 """From a model's scores to cuts in the text: the file's own structure, then the user's limits."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Documents joined with their encoders' arrays, and the labels that they teach."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -67,7 +67,7 @@ class SegmentationTask:
         dev: Examples,
         device: Device,
         seed: int,
-    ) -> "SegmentationTask":
+    ) -> SegmentationTask:
         """With a new network, which has seen the training set's labels and statistics."""
         for name, examples in (("training", train), ("dev", dev)):
             if not len(examples):

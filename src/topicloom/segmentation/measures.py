@@ -4,8 +4,6 @@ Every measure is a sum over documents divided by another, so one routine serves 
 A measure with nothing to count, such as precision without a predicted boundary, is 0.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Counts of errors and hits per document, from which `measures` makes percentages."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from itertools import chain

@@ -1,7 +1,5 @@
 """A network with its encoders and threshold: predicting, saving and loading."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import pairwise

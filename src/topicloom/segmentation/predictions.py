@@ -1,7 +1,5 @@
 """What every segmentation model, trained or not, returns for a document."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol

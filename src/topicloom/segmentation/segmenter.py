@@ -1,7 +1,5 @@
 """Topic segmentation of users' own texts."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """`action_graph`: who is meant, and who did what, in users' dialogues."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache

@@ -1,7 +1,5 @@
 """Running the stages that a summariser's graphs need, on users' dialogues."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 

@@ -1,7 +1,5 @@
 """Training a summariser on a user's own dialogues."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """From dialogues to the tensors that the network reads."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Training a summariser with the project's loop."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -40,7 +40,7 @@ class GraphModules(nn.Module):
         }
         return [layer.remember(encoded, graphs) for layer in self.fusions()]
 
-    def fusions(self) -> list["Fusion"]:
+    def fusions(self) -> list[Fusion]:
         return [layer for layer in self.layers if isinstance(layer, Fusion)]
 
     def gates(self) -> dict[str, list[float]]:

@@ -2,15 +2,11 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 log = logging.getLogger(__name__)
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
-
-def isolated(
+def isolated[Item, Result](
     work: Callable[[Sequence[Item]], Sequence[Result]], items: Sequence[Item]
 ) -> list[Result | Exception]:
     """`work` on the whole batch. If that fails, on its halves, until the error has one owner."""

@@ -1,7 +1,5 @@
 """Opening the summariser that a user names."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from topicloom.errors import UserError, unknown_name

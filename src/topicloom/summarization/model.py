@@ -1,7 +1,5 @@
 """A network with its tokenizer and settings: it summarises, and is saved as a model folder."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field

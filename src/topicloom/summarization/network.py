@@ -1,7 +1,5 @@
 """A pretrained encoder-decoder whose decoder may also attend to a dialogue's graphs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import partial

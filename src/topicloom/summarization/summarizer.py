@@ -1,11 +1,9 @@
 """Summaries of users' own conversations."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, overload
@@ -98,8 +96,7 @@ class Summarizer:
 
     def attempt(self, dialogues: Iterable[Source]) -> Iterator[str | UserError]:
         """For each dialogue in turn, its summary or the reason why it has none."""
-        sources = iter(dialogues)
-        while batch := list(islice(sources, _BATCH)):
+        for batch in batched(dialogues, _BATCH, strict=False):
             # One at a time, or a refusal would have the others checked again.
             checked = [isolated(lambda one: [self._checked(*one)], [each])[0] for each in batch]
             usable = [each for each in checked if isinstance(each, Dialogue)]

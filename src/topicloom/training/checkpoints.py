@@ -24,7 +24,7 @@ class Checkpoint:
     fingerprint: str  # of the settings, seed, code and data
 
     @classmethod
-    def of(cls, path: Path, run: Any, data: Iterable[Path]) -> "Checkpoint":
+    def of(cls, path: Path, run: Any, data: Iterable[Path]) -> Checkpoint:
         """For the `run` with these settings, seed and code, on these files and folders."""
         digests = [tree_digest(own) if own.is_dir() else file_digest(own) for own in data]
         return cls(path, hashlib.sha256(json.dumps([run, digests]).encode()).hexdigest())
@@ -47,7 +47,7 @@ class Checkpoint:
                 if archive.testzip():
                     raise zipfile.BadZipFile
             state: dict[str, Any] = torch.load(self.path, map_location="cpu", weights_only=True)
-        except (RuntimeError, EOFError, OSError, pickle.UnpicklingError, zipfile.BadZipFile):
+        except RuntimeError, EOFError, OSError, pickle.UnpicklingError, zipfile.BadZipFile:
             log.warning("%s is damaged: training from the start", self.path)
             return None
         return state if state.pop("fingerprint") == self.fingerprint else None

@@ -26,7 +26,7 @@ def check_target(folder: Path) -> None:
         raise UserError(f"{folder} is a file: choose a new folder for the model")
     try:
         owned = {CONFIG, *json.loads((folder / CONFIG).read_bytes())["files"]}
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         owned = set()
     if foreign := sorted(_files(folder).keys() - owned):
         raise UserError(

@@ -1,7 +1,5 @@
 """The training loop of every model in the project."""
 
-from __future__ import annotations
-
 import logging
 import math
 import time

@@ -69,7 +69,7 @@ class _Chunking:
         self, name: str, subject: Callable[..., Any], inputs: Inputs, **options: Any
     ) -> Measured:
         measured = self.bench.call(name, subject, inputs, answers=True, **options)
-        self.score(name, [*map(nearest_units, self.gold, measured.answers[-1])])
+        self.score(name, [*map(nearest_units, self.gold, measured.answers[-1], strict=True)])
         return measured
 
 

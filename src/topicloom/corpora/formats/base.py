@@ -7,7 +7,6 @@ from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TypeVar
 
 from topicloom.corpora.registry import FORMATS
 from topicloom.corpora.shards import WHOLE, Shard
@@ -17,7 +16,6 @@ from topicloom.readers.source import files_in
 from topicloom.readers.text import decode
 
 Row = tuple[Split | None, Segmented]  # a document, with the split that its corpus gives it
-Item = TypeVar("Item")
 
 _SPLIT_NAMES: dict[str, Split] = {
     "train": "train",
@@ -42,7 +40,7 @@ class Inputs:
     shard: Shard = WHOLE
     encoding: str | None = None  # of the formats that users write; None detects it
 
-    def dealt(self, items: Iterable[Item]) -> Iterator[Item]:
+    def dealt[Item](self, items: Iterable[Item]) -> Iterator[Item]:
         """This shard's share, when all are dealt out like cards."""
         return islice(items, self.shard.number, None, self.shard.total)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -12,16 +12,14 @@ from topicloom.errors import UserError
 from topicloom.readers.jsons import json_records
 from topicloom.readers.source import read_text
 
-T = TypeVar("T")
-
 _LINE_OF_UTF8 = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:\{[^\r]*\}\s*)?")
 
 
-def read_json(file: Path, shape: TypeAdapter[T]) -> T:
+def read_json[T](file: Path, shape: TypeAdapter[T]) -> T:
     return _checked(shape.validate_json, utf8(file.read_bytes(), file), str(file))
 
 
-def read_json_lines(
+def read_json_lines[T](
     file: Path, shape: TypeAdapter[T], encoding: str | None = None
 ) -> Iterator[tuple[int, T]]:
     """Each record with its line number. Lines of UTF-8 are read one at a time, at any size."""
@@ -42,7 +40,7 @@ def read_json_lines(
                 yield number, _checked(shape.validate_json, text, f"{file}:{number}")
 
 
-def _checked(validate: Callable[[Any], T], value: Any, where: str) -> T:
+def _checked[T](validate: Callable[[Any], T], value: Any, where: str) -> T:
     try:
         return validate(value)
     except ValidationError as error:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from topicloom.linking.keywords import Gist
 from topicloom.linking.questions import Question, ask, batches
 from topicloom.readers.mentions import Passage, passage
 
-Item = TypeVar("Item")
 ENTITIES, ENCODED = "entities.sqlite", "encoded.jsonl"
 _ROWS_AT_ONCE = 50_000
 
@@ -43,10 +42,10 @@ class Data:
         asked = ask(self.share(split, shard), self.entities.names, self.entities)
         return batches(asked, _ROWS_AT_ONCE)
 
-    def gists(self, shards: Sequence[Path]) -> "Encoded[Gist]":
+    def gists(self, shards: Sequence[Path]) -> Encoded[Gist]:
         return Encoded(self.entities, shards, Gist._make)
 
-    def tokens(self, shards: Sequence[Path]) -> "Encoded[list[int]]":
+    def tokens(self, shards: Sequence[Path]) -> Encoded[list[int]]:
         return Encoded(self.entities, shards, list)
 
 
@@ -71,7 +70,7 @@ class _Questions(Sequence[Question]):
         return next(islice(asked, position - self._firsts[number], None))
 
 
-class Encoded(Mapping[str, Item]):
+class Encoded[Item](Mapping[str, Item]):
     """By id. Its `lines` follow the entities' shuffled order."""
 
     def __init__(

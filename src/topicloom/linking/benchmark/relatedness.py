@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import batched, islice
 from pathlib import Path
 from typing import Any
 
@@ -45,14 +45,14 @@ class Relatedness:
     keywords: int | None
 
     @classmethod
-    def load(cls, folder: Path, gists: Mapping[str, Gist], keywords: int) -> "Relatedness":
+    def load(cls, folder: Path, gists: Mapping[str, Gist], keywords: int) -> Relatedness:
         return cls(TopicModel.from_bytes((checked(folder) / _MODEL).read_bytes()), gists, keywords)
 
     def vectors(self, questions: Iterable[Question]) -> dict[str, np.ndarray]:
         """Of their candidates."""
-        ids = iter(dict.fromkeys(entity for asked in questions for entity in asked.candidates))
+        ids = dict.fromkeys(entity for asked in questions for entity in asked.candidates)
         found: dict[str, np.ndarray] = {}
-        while part := [*islice(ids, _ENTITIES_AT_ONCE)]:
+        for part in batched(ids, _ENTITIES_AT_ONCE, strict=False):
             documents = [words_of(self.gists[entity], self.keywords) for entity in part]
             found.update(zip(part, self.model.vectors(documents), strict=True))
         return found

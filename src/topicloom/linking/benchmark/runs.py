@@ -2,14 +2,12 @@
 
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from topicloom.provenance import provenance
 
-Result = TypeVar("Result")
 
-
-def timed(work: Callable[[], Result], gpu: bool = False) -> tuple[Result, float]:
+def timed[Result](work: Callable[[], Result], gpu: bool = False) -> tuple[Result, float]:
     """In CPU seconds, which jobs running alongside change little; on a GPU, by the wall clock."""
     clock = time.perf_counter if gpu else time.process_time
     started = clock()

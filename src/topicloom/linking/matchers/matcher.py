@@ -1,7 +1,5 @@
 """Training a matcher on pairs of a text and a description, and scoring candidates with it."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A text and a description as one token sequence, in which the mention can be found."""
 
-from __future__ import annotations
-
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence

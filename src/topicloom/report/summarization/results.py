@@ -42,7 +42,7 @@ class Trial:
         own, other = (self._values(name, measure).mean(axis=0) for name in (system, rival))
         return self._mean(own - other, Cell(float(np.mean(own - other)), signed=True))
 
-    def on(self, positions: Sequence[int]) -> "Trial":
+    def on(self, positions: Sequence[int]) -> Trial:
         return replace(self, positions=positions, whole=False)
 
     def describe(self, systems: Iterable[str]) -> str:

@@ -1,10 +1,7 @@
 """What the baselines share: their constructor, and the way from a decision to a `Prediction`."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,13 +11,11 @@ from topicloom.encoders.vocabulary import Vocabulary
 from topicloom.segmentation.baselines.settings import BaselineSettings
 from topicloom.segmentation.predictions import Prediction
 
-SettingsT = TypeVar("SettingsT", bound=BaselineSettings)
-
 WINDOW = 1000  # units that a quadratic method sees at once
 MARGIN = 100  # units at a window's inner edges that serve as context only
 
 
-class Baseline(Generic[SettingsT]):
+class Baseline[SettingsT: BaselineSettings]:
     def __init__(self, settings: SettingsT, seed: int, vocabulary: Vocabulary | None = None):
         self.settings = settings
         self.seed = seed
@@ -30,7 +25,7 @@ class Baseline(Generic[SettingsT]):
         return len(document.sections) if self.settings.count_given and document.sections else None
 
 
-class WindowedBaseline(Baseline[SettingsT], ABC):
+class WindowedBaseline[SettingsT: BaselineSettings](Baseline[SettingsT], ABC):
     """A method that compares all units with each other, so reads long documents in windows."""
 
     @abstractmethod

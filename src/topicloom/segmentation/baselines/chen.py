@@ -5,8 +5,6 @@ Mallows Model that the collection shares. The bag, sorted into that order, assig
 each topic is one segment. Word and topic distributions are integrated out.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple

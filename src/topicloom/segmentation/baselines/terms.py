@@ -1,7 +1,5 @@
 """Text as the baselines see it: content words, stemmed and numbered."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache

@@ -1,7 +1,5 @@
 """TextTiling (Hearst 1997): cut in the valleys of the similarity of neighbouring blocks."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The two baselines that read no text."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,8 +1,6 @@
 """The network of `accurate`: small readers that vote, over two things that stay frozen, which are
 a sentence encoder and the word table of `fast`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Training a tier with the project's loop: from the corpora, or further on a user's documents."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
@@ -87,7 +85,9 @@ class BoundaryTask:
 
     def batch(self, gold: list[Segmented], rng: np.random.Generator) -> dict[str, Tensor]:
         shown = [as_shown(document, rng) for document in gold]
-        targets, weights = map(np.concatenate, zip(*map(_targets, gold, shown), strict=True))
+        targets, weights = map(
+            np.concatenate, zip(*map(_targets, gold, shown, strict=True), strict=True)
+        )
         return tensors(self.model.network.inputs(shown) | {"targets": targets, "weights": weights})
 
     def loss(self, batch: dict[str, Tensor], progress: float) -> Tensor:

@@ -1,7 +1,5 @@
 """A tier on torch: how `accurate` runs, and how both are trained and saved."""
 
-from __future__ import annotations
-
 import logging
 import warnings
 from collections.abc import Mapping, Sequence

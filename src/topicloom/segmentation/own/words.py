@@ -1,7 +1,5 @@
 """Words as numbers, found for many units at once with no loop over the text in Python."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache

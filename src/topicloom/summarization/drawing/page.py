@@ -3,8 +3,6 @@
 A long dialogue is drawn a few turns at a time, since one graph of a whole meeting is a tangle.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple

@@ -71,7 +71,7 @@ class Shard:
 
 def one_by_one(work: Callable[..., Any]) -> Callable[..., list[Any]]:
     """For `Shard.apply`, from a stage that takes a single dialogue."""
-    return lambda *batches: list(map(work, *batches))
+    return lambda *batches: list(map(work, *batches, strict=True))
 
 
 def read_stage(stage: str, files: Iterable[str | Path]) -> dict[Key, Any]:

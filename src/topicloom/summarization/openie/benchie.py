@@ -66,7 +66,9 @@ def count(item: Item, triples: Iterable[Slots]) -> Counts:
         fitting = (
             number
             for number, wordings in enumerate(item.facts)
-            if any(all(map(re.Pattern.fullmatch, wording, slots)) for wording in wordings)
+            if any(
+                all(map(re.Pattern.fullmatch, wording, slots, strict=True)) for wording in wordings
+            )
         )
         if (number := next(fitting, None)) is None:
             wrong += 1

@@ -77,5 +77,7 @@ def _fullest(facts: list[Fact]) -> list[Fact]:
         fact
         for fact, own in zip(facts, sets, strict=True)
         if fact.subject
-        and not any(own != other and all(map(set.issubset, own, other)) for other in sets)
+        and not any(
+            own != other and all(map(set.issubset, own, other, strict=True)) for other in sets
+        )
     ]

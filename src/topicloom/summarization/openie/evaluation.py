@@ -35,7 +35,7 @@ _METHOD = (
 
 
 def stage_scores(
-    root: Path, parser: "Parser", extractor: Extractor, name: str, origin: Provenance
+    root: Path, parser: Parser, extractor: Extractor, name: str, origin: Provenance
 ) -> StageScores:
     items = benchie.read_gold(root)
     ours = list(_extracted(items, parser, extractor))
@@ -76,7 +76,7 @@ def row(
 
 
 def _extracted(
-    items: Sequence[Item], parser: "Parser", extractor: Extractor
+    items: Sequence[Item], parser: Parser, extractor: Extractor
 ) -> Iterator[list[Slots]]:
     plain = [[_TREEBANK_QUOTES.get(word, word) for word in item.words] for item in items]
     for item, parsed in zip(items, parser.parse_words(plain), strict=True):

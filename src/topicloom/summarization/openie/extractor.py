@@ -31,7 +31,7 @@ class Extractor:
         if self._server:
             found = self._server.facts(trees)
         else:
-            found = map(facts, trees, _voices(turns, sentences))
+            found = map(facts, trees, _voices(turns, sentences), strict=True)
         wording = Wording(chains)
         triples = (
             wording.triple(sentence.turn, fact)

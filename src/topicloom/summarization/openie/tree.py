@@ -1,7 +1,5 @@
 """A parsed sentence as a tree that can be walked both ways."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
