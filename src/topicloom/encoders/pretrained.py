@@ -52,16 +52,12 @@ def load_transformer(name: str, layers: int | None = None, **config: Any) -> Any
     return model.eval()
 
 
-def attends_plainly(model: Any) -> bool:
-    """Whether, given `key_mask`, it runs without the host reading any of its tensors."""
-    config = model.config
-    return config.model_type in _PLAIN_ATTENTION and config._attn_implementation == "sdpa"
-
-
 def key_mask(model: Any, real: Any) -> Any:
     """The attention mask for batch x tokens flags. Given those as they are, transformers looks
     whether all are set, and for that the host waits for the GPU."""
-    return real[:, None, None].bool() if attends_plainly(model) else real
+    config = model.config
+    plain = config.model_type in _PLAIN_ATTENTION and config._attn_implementation == "sdpa"
+    return real[:, None, None].bool() if plain else real
 
 
 def load_seq2seq(name: str, **config: Any) -> Any:

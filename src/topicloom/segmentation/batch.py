@@ -1,17 +1,15 @@
 """Several documents as tensors. Units lie end to end, so nothing is computed on padding units."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.utils._pytree import register_dataclass, tree_map_only
 
 from topicloom.encoders.base import Encoded
 from topicloom.segmentation.examples import Example
-from topicloom.training.devices import moved
 
 _GROUP_UNITS, TOKEN_GROUPS = 96, 4
 
@@ -57,7 +55,6 @@ class Batch:
     cells: Tensor  # per unit: its place in the flattened mask
     is_gap: Tensor  # per unit: false for a document's first
     opens: Tensor  # per unit: whether it opens a gold segment
-    real: Tensor  # per unit: false for one that only pads the batch
     extra: dict[str, Tensor] = field(default_factory=dict)  # from Network.arrange
 
     @classmethod
@@ -85,7 +82,6 @@ class Batch:
             torch.from_numpy(np.flatnonzero(mask)),
             torch.from_numpy(mask.nonzero()[1] > 0),
             torch.from_numpy(flags(examples, "starts")),
-            torch.ones(sizes.sum(), dtype=torch.bool),
             {name: torch.as_tensor(array) for name, array in extra.items()},
         )
 
@@ -98,14 +94,10 @@ class Batch:
         return padded.flatten(0, 1).index_select(0, self.cells)
 
     def to(self, device: torch.device) -> Batch:
-        return moved(self, device)
+        return _map(self, lambda tensor: tensor.to(device, non_blocking=device.type == "cuda"))
 
     def pin_memory(self) -> Batch:
-        return tree_map_only(Tensor, Tensor.pin_memory, self)
-
-
-register_dataclass(Tokens)
-register_dataclass(Batch)
+        return _map(self, Tensor.pin_memory)
 
 
 def unit_counts(examples: Sequence[Example]) -> np.ndarray:
@@ -137,3 +129,17 @@ def elsewhere(
     drawn = outer_first + rng.integers(np.maximum(choices, 1))
     drawn = np.where(drawn >= first, drawn + end - first, drawn)
     return np.where(choices > 0, drawn, first), choices > 0
+
+
+def _map(value: Any, change: Callable[[Tensor], Tensor]) -> Any:
+    match value:
+        case Tensor():
+            return change(value)
+        case list():
+            return [_map(item, change) for item in value]
+        case dict():
+            return {name: _map(item, change) for name, item in value.items()}
+        case Tokens() | Batch():
+            changed = {f.name: _map(getattr(value, f.name), change) for f in fields(value)}
+            return replace(value, **changed)
+    return value

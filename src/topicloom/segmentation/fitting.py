@@ -10,7 +10,6 @@ from topicloom.errors import UserError
 from topicloom.segmentation import metrics
 from topicloom.segmentation.batch import TOKEN_GROUPS, Batch
 from topicloom.segmentation.examples import Examples, Labels
-from topicloom.segmentation.moulding import moulded
 from topicloom.segmentation.network import Encoders
 from topicloom.segmentation.neural import NeuralModel
 from topicloom.segmentation.settings import NetworkSettings
@@ -18,7 +17,6 @@ from topicloom.segmentation.thresholds import quality, starts_above, tune_thresh
 from topicloom.segmentation.windows import plan_windows
 from topicloom.training.checkpoints import Checkpoint
 from topicloom.training.loop import fit
-from topicloom.training.moulds import Moulds
 from topicloom.training.settings import Device
 
 _OBSERVED_DOCUMENTS = 20_000  # enough for any statistic that a model keeps
@@ -54,8 +52,7 @@ class SegmentationTask:
         settings = model.network.settings
         self.windows = plan_windows(train, settings.max_units, settings.max_tokens, margin=0)
         self.sizes = self.windows.tokens
-        on_gpu = model.device.type == "cuda"
-        self.token_groups = model.network.gpu_token_groups if on_gpu else TOKEN_GROUPS
+        self.token_groups = TOKEN_GROUPS
 
     @classmethod
     def begin(
@@ -87,12 +84,6 @@ class SegmentationTask:
         example, first, last, *_ = self.windows
         windows = [self.train[example[n]].window(first[n], last[n]) for n in indices]
         return self.model.collate(windows, rng, self.token_groups)
-
-    def moulded(self, batch: Batch, progress: float, moulds: Moulds) -> tuple[Batch, float] | None:
-        network = self.model.network
-        if not network.replayable:
-            return None
-        return moulded(batch.to(self.model.device), network, moulds), network.phase(progress)
 
     def loss(self, batch: Batch, progress: float) -> Tensor:
         return self.model.network.loss(batch.to(self.model.device), progress)

@@ -30,13 +30,6 @@ class Network(nn.Module):
     """The least a model defines is `__init__` and `forward`: a logit per unit, high where the
     unit opens a segment. The logit of a document's first unit is never used."""
 
-    # Whether a GPU may record `loss`: it never reads a tensor on the host, and it gives no weight
-    # to units that aren't `batch.real`, or to zeros at the end of `batch.extra`.
-    replayable = False
-    extra_axes: Mapping[str, tuple[str, ...]] = {}  # those of `batch.extra` that vary, if not units
-    # Groups of similar length spare a transformer its padding, but lighter layers only wait longer.
-    gpu_token_groups = 1
-
     def __init__(self, settings: Any, encoders: Encoders, labels: Labels) -> None:
         super().__init__()
         self.settings, self.labels = settings, labels
@@ -50,10 +43,6 @@ class Network(nn.Module):
     ) -> dict[str, np.ndarray]:
         """Arrays for `batch.extra`, made on the CPU. `rng` is None when predicting."""
         return {}
-
-    def phase(self, progress: float) -> float:
-        """The earliest progress at which `loss` computes what it does now."""
-        return 0.0
 
     def loss(self, batch: Batch, progress: float) -> Tensor:
         return boundary_loss(self(batch), batch)

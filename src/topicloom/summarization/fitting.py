@@ -7,9 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from topicloom.encoders.pretrained import attends_plainly
 from topicloom.summarization.examples import IGNORED, Batch, Example, collate
-from topicloom.summarization.moulding import moulded
 from topicloom.summarization.network import Network
 from topicloom.summarization.settings import FittingSettings
 from topicloom.summarization.states import States
@@ -17,7 +15,6 @@ from topicloom.training.batches import sorted_batches
 from topicloom.training.checkpoints import Checkpoint
 from topicloom.training.devices import attention_kernel, mixed_precision, moved, quickest_dtype
 from topicloom.training.loop import History, fit
-from topicloom.training.moulds import Moulds
 
 
 def train_network(
@@ -70,16 +67,6 @@ class SummaryTask:
 
     def collate(self, indices: list[int], rng: np.random.Generator) -> Batch:
         return self._batch([self.train[index] for index in indices])
-
-    def moulded(self, batch: Batch, progress: float, moulds: Moulds) -> tuple[Batch, float] | None:
-        config = self.network.backbone.config
-        # The host draws which layers to drop, and a recording would keep one draw.
-        if (
-            not attends_plainly(self.network.backbone)
-            or config.encoder_layerdrop + config.decoder_layerdrop
-        ):
-            return None
-        return moulded(moved(batch, self.device), moulds, config.max_position_embeddings), 0.0
 
     def loss(self, batch: Batch, progress: float) -> Tensor:
         return self._loss(batch, self.settings.label_smoothing, "mean")

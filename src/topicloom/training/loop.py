@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field
 from itertools import islice
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol
 
 import numpy as np
 import torch
@@ -20,8 +20,6 @@ from topicloom.errors import UserError
 from topicloom.training.batches import shuffled_batches
 from topicloom.training.checkpoints import Checkpoint
 from topicloom.training.devices import mixed_precision
-from topicloom.training.moulds import Moulds
-from topicloom.training.replay import Replayer
 from topicloom.training.settings import TrainingSettings
 
 log = logging.getLogger(__name__)
@@ -43,15 +41,6 @@ class Task(Protocol):
 
     def evaluate(self) -> float:
         """The score on dev data; higher is better."""
-
-
-@runtime_checkable
-class Replayable(Protocol):
-    """A task whose `loss` never makes the host wait, so that a GPU can record it."""
-
-    def moulded(self, batch: Any, progress: float, moulds: Moulds) -> tuple[Any, float] | None:
-        """Arguments for `loss` that give the same value, and recur: the batch on the device and
-        padded to a mould, and the progress rounded. None if this model can't be recorded."""
 
 
 @dataclass
@@ -99,9 +88,7 @@ def _unchanged(batch: Any) -> Any:
 
 
 class Trainer:
-    tuned = (
-        True  # for speed: mixed precision, a fused optimiser, and on a GPU prefetching and replay
-    )
+    tuned = True  # for speed: mixed precision, a fused optimiser, and batches fetched ahead
 
     def __init__(
         self,
@@ -122,9 +109,6 @@ class Trainer:
         self.average = (
             [p.detach().clone() for p in self.trained.values()] if settings.weight_average else []
         )
-        self.on_gpu = self.tuned and device.type == "cuda"
-        self.moulds = Moulds()
-        self.replay = Replayer(self._loss, [*self.trained.values()]) if self.on_gpu else None
         self.history = History()
         self.best: dict[str, Tensor] = {}
         self.total = min(settings.epochs * len(self._epoch(0)), settings.max_steps or 2**62)
@@ -149,15 +133,16 @@ class Trainer:
         return islice(enumerate(epochs), first, self.total)
 
     def _batches(self) -> Iterator[Any]:
+        ahead = self.tuned and self.device.type == "cuda"
         fetchers = min(max(torch.get_num_threads() - 1, 1), _MAX_FETCHERS)
         loader = DataLoader(
             _Steps(self.task, self.seed),
             batch_size=None,
             sampler=self._plan(self.history.steps),
             collate_fn=_unchanged,
-            num_workers=fetchers if self.on_gpu else 0,
-            multiprocessing_context="fork" if self.on_gpu else None,
-            pin_memory=self.on_gpu,
+            num_workers=fetchers if ahead else 0,
+            multiprocessing_context="fork" if ahead else None,
+            pin_memory=ahead,
         )
         return iter(loader)
 
@@ -203,7 +188,9 @@ class Trainer:
         for group in self.optimizer.param_groups:
             group["lr"] = rate * group["pace"]
 
-        loss = self._backpropagate(batch, step / self.total)
+        with mixed_precision(self.device) if self.tuned else nullcontext():
+            loss = self.task.loss(batch, step / self.total)
+        loss.backward()
         nn.utils.clip_grad_norm_(self.trained.values(), settings.clip)
         self.optimizer.step()
         self.optimizer.zero_grad()
@@ -211,25 +198,7 @@ class Trainer:
             decay = min(settings.weight_average, (1 + step) / (10 + step))
             torch._foreach_lerp_(self.average, [p.data for p in self.trained.values()], 1 - decay)
         self.history.steps += 1
-        return loss.float()
-
-    def _backpropagate(self, batch: Any, progress: float) -> Tensor:
-        task = self.task
-        if (
-            self.replay
-            and isinstance(task, Replayable)
-            and (moulded := task.moulded(batch, progress, self.moulds))
-        ):
-            batch, progress = moulded
-            if (loss := self.replay(batch, progress)) is not None:
-                return loss
-        loss = self._loss(batch, progress)
-        loss.backward()
-        return loss.detach()
-
-    def _loss(self, batch: Any, progress: float) -> Tensor:
-        with mixed_precision(self.device) if self.tuned else nullcontext():
-            return self.task.loss(batch, progress)
+        return loss.detach().float()
 
     def _evaluate(self, loss: float) -> float:
         if not math.isfinite(loss):

@@ -3,7 +3,6 @@
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -13,7 +12,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from topicloom.encoders.pretrained import attends_plainly, load_tokenizer, load_transformer
+from topicloom.encoders.pretrained import load_tokenizer, load_transformer
 from topicloom.linking.matchers.bert import BertMatcher
 from topicloom.linking.matchers.pairs import Entities, PairBatch, PairMaker
 from topicloom.linking.matchers.recurrent import TextRcnn, TextRnn
@@ -24,7 +23,6 @@ from topicloom.training.batches import sorted_batches
 from topicloom.training.checkpoints import Checkpoint
 from topicloom.training.devices import mixed_precision, moved
 from topicloom.training.loop import fit
-from topicloom.training.moulds import Moulds, grown, grown_mask
 
 _RECURRENT = {"text_rnn": TextRnn, "text_rcnn": TextRcnn}
 _BATCH_TOKENS = {"cpu": 2048, "cuda": 32768, "mps": 8192}
@@ -45,7 +43,6 @@ class Matcher:
         self.name, self.encoder, self.settings, self.device = name, encoder, settings, device
         self.tokenizer = load_tokenizer(encoder)
         self.model: nn.Module
-        self.replayable = True
         if name in _RECURRENT:
             size = settings.recurrent_size
             self.model = _RECURRENT[name](len(self.tokenizer), size, settings.dropout)
@@ -53,7 +50,6 @@ class Matcher:
             bert = load_transformer(encoder, settings.layers)
             bert.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
             self.model = BertMatcher(bert, settings.dropout, with_mention=name == "bert")
-            self.replayable = attends_plainly(bert)
         self.model.to(device).eval()
 
     def fit(
@@ -133,12 +129,6 @@ def examples(
         yield question, chosen
 
 
-class Labelled(NamedTuple):
-    pairs: PairBatch
-    labels: Tensor
-    weights: Tensor  # 0 for a pair that only pads the batch
-
-
 class Matching:
     """The task that the training loop runs. It keeps three numbers for each pair."""
 
@@ -163,32 +153,18 @@ class Matching:
         chosen = rng.permutation(len(asked))[: matcher.settings.dev_mentions]
         self.dev = [dev[asked[at]] for at in chosen]
 
-    def collate(self, indices: list[int], rng: np.random.Generator) -> Labelled:
+    def collate(self, indices: list[int], rng: np.random.Generator) -> tuple[PairBatch, Tensor]:
         chosen = [
             (self.train[position], self.ids.restore_key(entity))
             for position, entity in self.examples[indices].tolist()
         ]
         pairs = [self.maker.pairs(question, [entity])[0] for question, entity in chosen]
         labels = [float(question.span.gold == entity) for question, entity in chosen]
-        return Labelled(PairBatch.of(pairs), torch.tensor(labels), torch.ones(len(labels)))
+        return PairBatch.of(pairs), torch.tensor(labels)
 
-    def moulded(
-        self, batch: Labelled, progress: float, moulds: Moulds
-    ) -> tuple[Labelled, float] | None:
-        if not self.matcher.replayable:
-            return None
-        (ids, segments, mask, ends), labels, weights = moved(batch, self.matcher.device)
-        mould = moulds.fit({"pairs": len(ids), "tokens": ids.shape[1]})
-        rows, length = mould["pairs"], min(mould["tokens"], self.matcher.settings.max_tokens)
-        ids, segments = grown(ids, rows, length), grown(segments, rows, length)
-        pairs = PairBatch(ids, segments, grown_mask(mask, rows, length), grown(ends, rows))
-        return Labelled(pairs, grown(labels, rows), grown(weights, rows)), 0.0
-
-    def loss(self, batch: Labelled, progress: float) -> Tensor:
-        pairs, labels, weights = moved(batch, self.matcher.device)
-        logits = self.matcher.model(pairs).float()
-        losses = binary_cross_entropy_with_logits(logits, labels, weights, reduction="sum")
-        return losses / weights.sum()
+    def loss(self, batch: tuple[PairBatch, Tensor], progress: float) -> Tensor:
+        pairs, labels = (moved(part, self.matcher.device) for part in batch)
+        return binary_cross_entropy_with_logits(self.matcher.model(pairs).float(), labels)
 
     def evaluate(self) -> float:
         """Accuracy, with NIL as the answer where no score reaches 0.5."""

@@ -1,12 +1,9 @@
 """Bidirectional recurrent layers that padding cannot affect."""
 
-from functools import partial
-
 import torch
 from torch import Tensor, nn
 
 from topicloom.training.devices import recur
-from topicloom.training.replay import side_by_side
 
 
 class BiRnn(nn.Module):
@@ -32,23 +29,17 @@ class BiRnn(nn.Module):
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        cells = torch.arange(mask.numel(), device=mask.device).view_as(mask)
+        mirrored = 2 * cells[:, :1] + mask.sum(1, keepdim=True) - 1 - cells
+        source = torch.where(mask, mirrored, cells).flatten()
+
+        def reverse(sequences: Tensor) -> Tensor:
+            return sequences.flatten(0, 1).index_select(0, source).unflatten(0, mask.shape)
+
         for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
-            both = side_by_side(
-                partial(recur, forwards, states), partial(_backwards, backwards, states, mask)
-            )
+            both = recur(forwards, states), reverse(recur(backwards, reverse(states)))
             states = self.dropout(torch.cat(both, -1))
         return states * mask[..., None]
-
-
-def _backwards(cell: nn.Module, states: Tensor, mask: Tensor) -> Tensor:
-    cells = torch.arange(mask.numel(), device=mask.device).view_as(mask)
-    mirrored = 2 * cells[:, :1] + mask.sum(1, keepdim=True) - 1 - cells
-    source = torch.where(mask, mirrored, cells).flatten()
-
-    def reverse(sequences: Tensor) -> Tensor:
-        return sequences.flatten(0, 1).index_select(0, source).unflatten(0, mask.shape)
-
-    return reverse(recur(cell, reverse(states)))
 
 
 def final_states(states: Tensor, mask: Tensor) -> Tensor:

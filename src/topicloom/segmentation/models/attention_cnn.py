@@ -35,7 +35,6 @@ class ContextEncoder(nn.Module):
 class AttentionCnn(Network):
     """Each sentence is classified from its own CNN vector and the K sentences on either side."""
 
-    replayable = True
     negative_weight: Tensor
 
     def __init__(self, settings: AttentionCnnSettings, encoders: Encoders, labels: Labels) -> None:

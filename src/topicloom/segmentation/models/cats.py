@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from topicloom.segmentation.batch import TOKEN_GROUPS, Batch, document_bounds, elsewhere
+from topicloom.segmentation.batch import Batch, document_bounds, elsewhere
 from topicloom.segmentation.examples import Example, Labels
 from topicloom.segmentation.layers.attention import Transformer
 from topicloom.segmentation.layers.embeddings import TokenVectors
@@ -43,10 +43,6 @@ class Level(nn.Module):
 class Cats(Network):
     """TLT-TS reads sentences, then snippets of K sentences. CATS also learns to score a true
     snippet as more coherent than a corrupt one."""
-
-    replayable = True
-    extra_axes = dict.fromkeys(("snippets", "present", "corrupt"), ("snippets",))
-    gpu_token_groups = TOKEN_GROUPS
 
     def __init__(self, settings: CatsSettings, encoders: Encoders, labels: Labels) -> None:
         super().__init__(settings, encoders, labels)
@@ -100,9 +96,8 @@ class Cats(Network):
             return loss
         corrupt, _ = self.read(sentences, batch, "corrupt")
         pair = torch.cat([self.coherence(true), self.coherence(corrupt)], 1).float().softmax(1)
-        hinge = (MARGIN - (pair[:, 0] - pair[:, 1])).relu()
         # The paper sums the first loss over a snippet's K sentences; `loss` is their mean.
-        return loss + weighted_mean(hinge, batch.extra["present"][:, 0]) / self.settings.snippet
+        return loss + (MARGIN - (pair[:, 0] - pair[:, 1])).relu().mean() / self.settings.snippet
 
     def predict(self, batch: Batch) -> Output:
         _, logits = self.read(self(batch), batch, "snippets")

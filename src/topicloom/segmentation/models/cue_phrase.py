@@ -29,7 +29,6 @@ class CuePhrase(Network):
     """A CNN reads each paragraph's words and their parts of speech. Its vector, joined with the
     other five groups of features, goes through a BLSTM over the page."""
 
-    replayable = True
     cues: Tensor
 
     def __init__(self, settings: CuePhraseSettings, encoders: Encoders, labels: Labels) -> None:

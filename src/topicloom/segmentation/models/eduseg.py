@@ -17,8 +17,6 @@ from topicloom.segmentation.settings import EduSegSettings
 class EduSeg(Network):
     """Word and contextual vectors, a BiLSTM, restricted self-attention, and a BiLSTM-CRF."""
 
-    replayable = True
-
     def __init__(self, settings: EduSegSettings, encoders: Encoders, labels: Labels) -> None:
         super().__init__(settings, encoders, labels)
         self.words = TokenVectors(encoders["words"], settings.tune_words)
@@ -43,8 +41,7 @@ class EduSeg(Network):
 
     def loss(self, batch: Batch, progress: float) -> Tensor:
         tags = batch.by_document(batch.opens & batch.is_gap).long()
-        likelihoods = self.crf.log_likelihood(self(batch), tags, batch.mask)
-        return -(likelihoods * batch.by_document(batch.real)[:, 0]).sum() / batch.real.sum()
+        return -self.crf.log_likelihood(self(batch), tags, batch.mask).sum() / len(batch.opens)
 
     def predict(self, batch: Batch) -> Output:
         emissions = self(batch)

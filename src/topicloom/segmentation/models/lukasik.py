@@ -8,9 +8,9 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from topicloom.encoders.base import Encoder
-from topicloom.encoders.pretrained import attends_plainly, key_mask, load_transformer
+from topicloom.encoders.pretrained import key_mask, load_transformer
 from topicloom.encoders.transformer import PieceEncoder
-from topicloom.segmentation.batch import TOKEN_GROUPS, Batch, document_bounds, flags
+from topicloom.segmentation.batch import Batch, document_bounds, flags
 from topicloom.segmentation.examples import Example, Labels
 from topicloom.segmentation.layers.attention import Transformer
 from topicloom.segmentation.layers.recurrent import BiRnn
@@ -59,12 +59,9 @@ class Bert(nn.Module):
 class CrossSegment(Network):
     """One BERT reads the word pieces on both sides of a gap: [CLS] left [SEP] right."""
 
-    extra_axes = dict.fromkeys(("gaps", "ids", "mask"), ())
-
     def __init__(self, settings: CrossSegmentSettings, encoders: Encoders, labels: Labels) -> None:
         super().__init__(settings, encoders, labels)
         self.bert = Bert(encoders["bert"], settings)
-        self.replayable = attends_plainly(self.bert.body)
         self.opens = boundary_head(encoders["bert"].dimensions)
 
     def arrange(
@@ -105,7 +102,6 @@ class SentenceBert(nn.Module):
     def __init__(self, encoder: Encoder, settings: BertSettings) -> None:
         super().__init__()
         self.bert = Bert(encoder, settings) if encoder.settings.kind == "pieces" else None
-        self.replayable = self.bert is None or attends_plainly(self.bert.body)
         self.width = encoder.dimensions
         self.norm = nn.LayerNorm(self.width)
 
@@ -121,12 +117,9 @@ class SentenceBert(nn.Module):
 class BertBiLstm(Network):
     """BERT reads each sentence alone, and a BiLSTM reads the document."""
 
-    gpu_token_groups = TOKEN_GROUPS
-
     def __init__(self, settings: BertSettings, encoders: Encoders, labels: Labels) -> None:
         super().__init__(settings, encoders, labels)
         self.sentences = SentenceBert(encoders["bert"], settings)
-        self.replayable = self.sentences.replayable
         self.document = BiRnn(
             self.sentences.width, settings.hidden, settings.layers, settings.dropout
         )
@@ -139,13 +132,11 @@ class BertBiLstm(Network):
 class HierarchicalBert(Network):
     """BERT reads each sentence alone, and a second transformer reads the document."""
 
-    gpu_token_groups = TOKEN_GROUPS
     positions: Tensor
 
     def __init__(self, settings: BertSettings, encoders: Encoders, labels: Labels) -> None:
         super().__init__(settings, encoders, labels)
         self.sentences = SentenceBert(encoders["bert"], settings)
-        self.replayable = self.sentences.replayable
         self.project = nn.Linear(self.sentences.width, settings.hidden)
         # Learnt, from a sinusoidal start, which lets attention find a neighbour early.
         angles = torch.arange(settings.max_units)[:, None] / 100 ** torch.linspace(

@@ -25,8 +25,6 @@ class CoherenceRanking(Network):
     texts of one paragraph outrank texts of two, and texts of one document outrank texts of two.
     The gaps with the lowest scores become boundaries."""
 
-    replayable = True
-
     def __init__(self, settings: RankingSettings, encoders: Encoders, labels: Labels) -> None:
         super().__init__(settings, encoders, labels)
         self.words = TokenVectors(encoders["words"], settings.tune_words)

@@ -14,14 +14,12 @@ from topicloom.segmentation.examples import Example, Labels, heading_words
 from topicloom.segmentation.layers.embeddings import WeightedAverage
 from topicloom.segmentation.layers.recurrent import BiRnn
 from topicloom.segmentation.network import (
-    UNLABELLED,
     Encoders,
     Network,
     Output,
     require_labels,
     topic_loss,
     unit_topics,
-    weighted_mean,
 )
 from topicloom.segmentation.settings import SectorSettings
 
@@ -30,8 +28,6 @@ class Sector(Network):
     """A BiLSTM learns each sentence's topic, or the words of its heading. It is never trained on
     boundaries: a section starts where the topic embedding moves fastest."""
 
-    replayable = True
-    extra_axes = {"headings": ("sections",)}
     topic_of_word: Tensor
 
     def __init__(self, settings: SectorSettings, encoders: Encoders, labels: Labels) -> None:
@@ -92,10 +88,9 @@ class Sector(Network):
     def loss(self, batch: Batch, progress: float) -> Tensor:
         logits, _ = self(batch)
         if self.settings.head == "topics":
-            return topic_loss(logits, batch.extra["topics"].where(batch.real, UNLABELLED))
+            return topic_loss(logits, batch.extra["topics"])
         headings = batch.extra["headings"][batch.opens.cumsum(0) - 1]
-        losses = F.binary_cross_entropy_with_logits(logits, headings, reduction="none")
-        return weighted_mean(losses.sum(1), batch.real)
+        return F.binary_cross_entropy_with_logits(logits, headings, reduction="sum") / len(logits)
 
     def predict(self, batch: Batch) -> Output:
         logits, embeddings = self(batch)

@@ -18,9 +18,6 @@ from topicloom.training.devices import recur
 class Segbot(Network):
     """A BiGRU encodes the units. A GRU is fed each segment's first unit and points at its last."""
 
-    replayable = True
-    extra_axes = {"spans": ("documents", "segments")}
-
     def __init__(self, settings: SegbotSettings, encoders: Encoders, labels: Labels) -> None:
         super().__init__(settings, encoders, labels)
         self.units = WeightedAverage(encoders["words"], settings.tune_words)

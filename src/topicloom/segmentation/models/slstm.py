@@ -27,8 +27,6 @@ from topicloom.segmentation.settings import SLstmSettings
 class SLstm(Network):
     """A tagger finds the boundaries; each segment is then pooled and labelled with its topic."""
 
-    replayable = True
-
     def __init__(self, settings: SLstmSettings, encoders: Encoders, labels: Labels) -> None:
         super().__init__(settings, encoders, labels)
         shape = settings.hidden, settings.layers, settings.dropout
@@ -68,18 +66,12 @@ class SLstm(Network):
         pooled = per_segment(states, opens, "amax"), per_segment(states, opens, "mean"), *last
         return self.topic(torch.cat(pooled, -1))
 
-    def phase(self, progress: float) -> float:
-        return self.settings.teacher_forcing if progress >= self.settings.teacher_forcing else 0.0
-
     def loss(self, batch: Batch, progress: float) -> Tensor:
         logits, states = self(batch)
-        opens, topics = (
-            batch.opens | ~batch.real,
-            batch.extra["topics"].where(batch.real, UNLABELLED),
-        )
+        opens, topics = batch.opens, batch.extra["topics"]
         if progress >= self.settings.teacher_forcing:
-            gold, opens = opens, (logits > 0) | ~batch.is_gap
-            topics = align(topics, gold, opens)
+            opens = (logits > 0) | ~batch.is_gap
+            topics = align(topics, batch.opens, opens)
         labelling = topic_loss(self.label_segments(states, opens), topics.where(opens, UNLABELLED))
         weight = self.settings.label_weight
         return (1 - weight) * boundary_loss(logits, batch) + weight * labelling

@@ -14,8 +14,6 @@ from topicloom.segmentation.settings import NetworkSettings
 class TextSeg(Network):
     """A max-pooled BiLSTM reads each sentence; a second BiLSTM says which ones close a segment."""
 
-    replayable = True
-
     def __init__(self, settings: NetworkSettings, encoders: Encoders, labels: Labels) -> None:
         super().__init__(settings, encoders, labels)
         shape = settings.hidden, settings.layers, settings.dropout

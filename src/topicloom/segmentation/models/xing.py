@@ -25,8 +25,6 @@ class Xing(Network):
     """TextSeg with attention over words and a BERT vector for each sentence. AUX asks for low
     coherence across a boundary; RSA lets each sentence attend to its neighbours."""
 
-    replayable = True
-
     def __init__(self, settings: XingSettings, encoders: Encoders, labels: Labels) -> None:
         super().__init__(settings, encoders, labels)
         shape = settings.hidden, settings.layers, settings.dropout
