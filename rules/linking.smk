@@ -237,7 +237,7 @@ rule match_candidates:
     resources:
         gpu=GPU,
         mem_mb=need(4000 + CUDA_MB),
-        runtime=shared_minutes(10 if GPU else 30, 500 if GPU else 5000),
+        runtime=shared_minutes(5, 500 if GPU else 5000),
     params:
         run=matching_run,
     script:

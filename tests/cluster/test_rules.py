@@ -4,8 +4,11 @@ import os
 import re
 import subprocess
 import sys
+from collections import defaultdict
 
 import pytest
+
+from topicloom.config import WORKFLOW
 
 LOCAL = re.compile(r"fetch_\w+|plan_\w+|write_plan|write_report|all|speed")
 ON_A_GPU = {"train_segmenter", "train_matcher", "match_candidates", "train_summariser", "summarise"}
@@ -79,6 +82,19 @@ def test_each_stage_of_wiki727k_and_ccks2020_is_shared_among_jobs(jobs):
         "sweep_linking": "linked=ccks2020,",
     }.items():
         assert sum(rule == stage and wildcards in job["wildcards"] for rule, job in jobs) == 8
+
+
+def test_the_demo_fits_a_queue_of_one_hour(tmp_path):
+    rules = "".join(file.read_text() for file in (WORKFLOW / "rules").glob("*.smk"))
+    bundled = re.findall(r'bundle\(\s*"(\w+)"', rules)
+    minutes = defaultdict(list)
+    for rule, job in jobs_in(snakemake(tmp_path, "--dry-run")):
+        minutes[rule].append(resource(job, "runtime"))
+    asked = {
+        rule: sum(sorted(own)[-12 if rule in bundled else -1 :]) for rule, own in minutes.items()
+    }
+    assert len(minutes["match_candidates"]) > 1 and "match_candidates" in bundled
+    assert {rule: total for rule, total in asked.items() if total > 60} == {}
 
 
 def test_needs_grow_with_the_input_and_the_attempt(tmp_path):
