@@ -2,6 +2,7 @@
 
 import logging
 import re
+import warnings
 from functools import cache
 from typing import Any
 
@@ -11,7 +12,9 @@ _CHINESE = re.compile(r"[\u3400-\u9fff]")
 
 @cache
 def jieba() -> Any:
-    import jieba
+    # Python warns about its patterns, unless it was compiled when it was installed.
+    with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
+        import jieba
 
     jieba.setLogLevel(logging.WARNING)
     return jieba
