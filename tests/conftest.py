@@ -9,6 +9,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The slow ones first, so that no process is left to finish them alone."""
+    items.sort(key=lambda item: item.path.parent.name not in ("cluster", "workflow"))
+
+
 @pytest.fixture(scope="session")
 def mirror():
     folder = Path(__file__).parents[2] / "shared" / "datasets"
