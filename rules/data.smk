@@ -277,7 +277,7 @@ rule encode:
     threads: CONFIG.threads
     resources:
         gpu=encoding_gpu,
-        mem_mb=need(lambda w: 1000 + CUDA_MB * encoding_gpu(w), 2000, of=["encoder"]),
+        mem_mb=need(lambda w: 2000 + CUDA_MB * encoding_gpu(w), 2000, of=["encoder"]),
         runtime=need(
             2, encoding_minutes, ["corpus"], lambda w: "test-*" if w.part == "test" else "*"
         ),

@@ -91,7 +91,7 @@ rule parse_dialogues:
         bundle("parse_dialogues", lambda w: COMPACT_PARSER)
     threads: 1
     resources:
-        mem_mb=need(1500 if COMPACT_PARSER else 4000),
+        mem_mb=need(2000 if COMPACT_PARSER else 4000),
         runtime=stage_minutes(1000 if COMPACT_PARSER else 20_000),
     params:
         shard=shard_of,
@@ -116,7 +116,7 @@ rule resolve_dialogues:
         bundle("resolve_dialogues", lambda w: RANKER)
     threads: 1
     resources:
-        mem_mb=need(1000 if RANKER else 8000),
+        mem_mb=need(1500 if RANKER else 8000),
         runtime=stage_minutes(500 if RANKER else 100_000),
     params:
         shard=shard_of,
@@ -166,7 +166,7 @@ rule link_turns:
         bundle("link_turns")
     threads: 1
     resources:
-        mem_mb=need(1000),
+        mem_mb=need(1500),
         runtime=stage_minutes(200),
     params:
         shard=shard_of,

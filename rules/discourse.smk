@@ -14,7 +14,7 @@ rule train_discourse_parser:
         f"{OUT}/benchmarks/summarization/discourse/train.tsv"
     threads: 1
     resources:
-        mem_mb=need(1000),
+        mem_mb=need(2000),
         runtime=need(5, per_gb=1000),
     params:
         settings=SUMMARIZATION.discourse.model_dump(),
@@ -40,7 +40,7 @@ rule score_discourse_parser:
         f"{OUT}/benchmarks/summarization/discourse/score.tsv"
     threads: 1
     resources:
-        mem_mb=need(1000),
+        mem_mb=need(1500),
         runtime=need(2, per_gb=100),
     params:
         preset=PRESET,

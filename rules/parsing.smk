@@ -66,7 +66,7 @@ rule score_parsing:
         f"{OUT}/benchmarks/summarization/score_parsing.tsv"
     threads: 1
     resources:
-        mem_mb=need(1500 if COMPACT_PARSER else 4000),
+        mem_mb=need(2000 if COMPACT_PARSER else 4000),
         runtime=need(5 if COMPACT_PARSER else 60),
     params:
         settings=parser_settings(),
@@ -88,7 +88,7 @@ rule score_coreference:
         f"{OUT}/benchmarks/summarization/score_coreference.tsv"
     threads: 1
     resources:
-        mem_mb=need(1500 if RANKER else 8000),
+        mem_mb=need(2000 if RANKER else 8000),
         runtime=need(5 if RANKER else 120),
     params:
         parsing=parser_settings(),
