@@ -106,6 +106,10 @@ def encoding_gpu(w):
     return GPU * runs_a_network(w.encoder)
 
 
+def encoding_mb(w):
+    return 2000 + CUDA_MB if runs_a_network(w.encoder) else 1000
+
+
 def encoding_minutes(w):
     """For a gigabyte of text."""
     rate = (60 if GPU else 1000) if runs_a_network(w.encoder) else 15
@@ -277,7 +281,7 @@ rule encode:
     threads: CONFIG.threads
     resources:
         gpu=encoding_gpu,
-        mem_mb=need(lambda w: 2000 + CUDA_MB * encoding_gpu(w), 2000, of=["encoder"]),
+        mem_mb=need(encoding_mb, 2000, of=["encoder"]),
         runtime=need(
             2, encoding_minutes, ["corpus"], lambda w: "test-*" if w.part == "test" else "*"
         ),

@@ -46,7 +46,7 @@ def test_small_jobs_queue_as_one_and_gpu_jobs_go_to_their_partition(queued):
     assert encoding[:2] == ["cpu", "COMPLETED"] and "encode" in encoding[-1]
     assert training[:2] == ["gpu", "COMPLETED"]
     assert len([*queued.file("queued", "features").glob("*/*")]) == 2
-    assert encoding[2:5] == ["6:00", "2001M", "1"]  # the sum of two times, the space of one job
+    assert encoding[2:5] == ["6:00", "1001M", "1"]  # the sum of two times, the space of one job
 
 
 def test_a_preempted_job_resumes_and_ends_with_the_same_weights(queued):
